@@ -1,0 +1,51 @@
+// Yes-or-no questions about blocks. None writes anything.
+import { ENTRY_SIZE } from "../layout";
+import { listContains, listsEqual } from "../ranges/algebra";
+import { firstOf, search } from "../ranges/list";
+import { anyCommon } from "../ranges/sweep";
+import { amountOf, countOf, entriesEndOf, entriesOf, isList, keyOf, listEndOf, listOf, lookUp, match } from "./block";
+
+export function contains(left: usize, right: usize): bool {
+  let a = entriesOf(left);
+  const aEnd = entriesEndOf(left);
+  for (let b = entriesOf(right), bEnd = entriesEndOf(right); b < bEnd; a += ENTRY_SIZE, b += ENTRY_SIZE) {
+    const key = keyOf(b);
+    a = inline.always(match(a, aEnd, key));
+    if (!a) return false;
+    if (!isList(key)) {
+      if (amountOf(a) < amountOf(b)) return false;
+    } else if (!inline.always(listContains(listOf(a), listEndOf(a), listOf(b), listEndOf(b)))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+export function overlaps(left: usize, right: usize): bool {
+  for (let b = entriesOf(right), bEnd = entriesEndOf(right); b < bEnd; b += ENTRY_SIZE) {
+    const a = lookUp(left, keyOf(b));
+    if (a && (!isList(keyOf(a)) || anyCommon(listOf(a), listEndOf(a), listOf(b), listEndOf(b)))) return true;
+  }
+  return false;
+}
+
+export function equals(left: usize, right: usize): bool {
+  if (countOf(left) != countOf(right)) return false;
+  let b = entriesOf(right);
+  for (let a = entriesOf(left), aEnd = entriesEndOf(left); a < aEnd; a += ENTRY_SIZE, b += ENTRY_SIZE) {
+    if (keyOf(a) != keyOf(b)) return false;
+    const same = isList(keyOf(a))
+      ? listsEqual(listOf(a), listEndOf(a), listOf(b), listEndOf(b))
+      : amountOf(a) == amountOf(b);
+    if (!same) return false;
+  }
+  return true;
+}
+
+/** Whether a block of at most one list holds `member`. */
+export function has(block: usize, member: u32): bool {
+  if (countOf(block) == 0) return false;
+  const entry = entriesOf(block);
+  const pair = search(listOf(entry), listEndOf(entry), member);
+  return pair < listEndOf(entry) && firstOf(pair) <= member;
+}

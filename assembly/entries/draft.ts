@@ -1,0 +1,99 @@
+// A draft is entries in any order, with repeats, whose lists lie anywhere and need be neither sorted nor guarded.
+import { BLOCK_BYTES, BLOCK_COUNT, ENTRY_KEY, ENTRY_ROW, ENTRY_SIZE, HEADER_SIZE } from "../layout";
+import { claim, move, resetScratch } from "../memory";
+import { coalesce } from "../ranges/coalesce";
+import { sortPairs } from "../sort";
+import {
+  addExact,
+  amountOf,
+  bytesOf,
+  countOf,
+  entriesEndOf,
+  entriesOf,
+  isList,
+  isUnique,
+  keyOf,
+  listBytesOf,
+  listOf,
+  rowOf,
+} from "./block";
+import { Builder } from "./builder";
+
+export function claimDraft(maxEntries: usize, extraBytes: usize): usize {
+  const draft = claim(maxEntries * ENTRY_SIZE + HEADER_SIZE + extraBytes);
+  store<usize>(draft, 0, BLOCK_COUNT);
+  return draft;
+}
+
+/** A draft for the caller to fill, with room for its lists after the entries. */
+export function beginDraft(count: usize, listBytes: usize): usize {
+  resetScratch();
+  const draft = claimDraft(count, listBytes);
+  store<usize>(draft, count, BLOCK_COUNT);
+  return draft;
+}
+
+/** Appends an entry, and returns it for its amount or list to be set. */
+export function append(draft: usize, key: u32, row: u32): usize {
+  const entry = entriesEndOf(draft);
+  store<u32>(entry, key, ENTRY_KEY);
+  store<u32>(entry, row, ENTRY_ROW);
+  store<usize>(draft, countOf(draft) + 1, BLOCK_COUNT);
+  return entry;
+}
+
+/** Sorts and merges a draft into a block. Of merged entries, the first gives the descriptor. */
+export function normalize(draft: usize): usize {
+  if (isAlreadyBlock(draft)) {
+    store<usize>(draft, entriesEndOf(draft) - draft, BLOCK_BYTES);
+    return draft;
+  }
+  const count = countOf(draft);
+  let order = claim(count << 3);
+  let listBytes: usize = 0;
+  for (let i: usize = 0, entry = entriesOf(draft); i < count; i++, entry += ENTRY_SIZE) {
+    store<u64>(order + (i << 3), ((<u64>entry) << 32) | keyOf(entry));
+    if (isList(keyOf(entry))) listBytes += listBytesOf(entry) + 8;
+  }
+  order = sortPairs(order, count);
+  const orderEnd = order + (count << 3);
+  const pairs = claim(listBytes);
+
+  Builder.begin(count, listBytes);
+  while (order < orderEnd) {
+    const first = load<usize>(order, 4);
+    const key = keyOf(first);
+    let amount: i64 = 0;
+    let pairsEnd = pairs;
+    do {
+      const entry = load<usize>(order, 4);
+      if (isList(key)) {
+        move(pairsEnd, listOf(entry), listBytesOf(entry));
+        pairsEnd += listBytesOf(entry);
+      } else {
+        amount = addExact(amount, amountOf(entry), rowOf(entry));
+      }
+      order += 8;
+    } while (order < orderEnd && load<u32>(order) == key && !isUnique(key));
+    if (pairsEnd > pairs) Builder.pushList(first, coalesce(pairs, pairsEnd, Builder.nextList()));
+    else Builder.pushAmount(first, amount);
+  }
+  return Builder.finish();
+}
+
+/** Puts an arena block back in order after its keys were renumbered. */
+export function resort(block: usize): void {
+  resetScratch();
+  const sorted = normalize(block);
+  move(block, sorted, bytesOf(sorted));
+}
+
+function isAlreadyBlock(draft: usize): bool {
+  let previous: u32 = 0;
+  for (let entry = entriesOf(draft), end = entriesEndOf(draft); entry < end; entry += ENTRY_SIZE) {
+    const key = keyOf(entry);
+    if (key <= previous || isList(key) || amountOf(entry) == 0) return false;
+    previous = key;
+  }
+  return true;
+}

@@ -1,0 +1,89 @@
+// Amounts by name. A list counts its members, and a shared volume counts once.
+import { refuseOverflow } from "../host";
+import { ENTRY_SIZE, KIND_LIST, SHARED } from "../layout";
+import { claim, resetScratch } from "../memory";
+import { countMembers } from "../ranges/list";
+import {
+  addExact,
+  amountOf,
+  countOf,
+  entriesEndOf,
+  entriesOf,
+  isList,
+  keyOf,
+  listEndOf,
+  listOf,
+  rowOf,
+  setAmount,
+  setList,
+  UNIT,
+} from "./block";
+import { Builder } from "./builder";
+import { append, claimDraft, normalize } from "./draft";
+import { bareOf, flagsOf, nameOf, volumeSizeOf } from "./key-table";
+
+export function quantityOf(entry: usize): i64 {
+  if (isList(keyOf(entry))) return countMembers(listOf(entry), listEndOf(entry)) * UNIT;
+  return flagsOf(entry) & SHARED ? volumeSizeOf(entry) : amountOf(entry);
+}
+
+/** The quantities of the entries with every flag in `required` and none in `refused`. */
+export function quantities(block: usize, required: i32, refused: i32): usize {
+  resetScratch();
+  const draft = inline.always(claimDraft(countOf(block), 0));
+  for (let entry = entriesOf(block), end = entriesEndOf(block); entry < end; entry += ENTRY_SIZE) {
+    if ((flagsOf(entry) & (required | refused)) != required) continue;
+    setAmount(inline.always(append(draft, nameOf(entry), nameOf(entry))), inline.always(quantityOf(entry)));
+  }
+  return normalize(draft);
+}
+
+export function sumNamed(block: usize, name: u32, required: i32): i64 {
+  let sum: i64 = 0;
+  for (let entry = entriesOf(block), end = entriesEndOf(block); entry < end; entry += ENTRY_SIZE) {
+    if (nameOf(entry) == name && (flagsOf(entry) & required) == required) {
+      sum = addExact(sum, inline.always(quantityOf(entry)), name);
+    }
+  }
+  return sum;
+}
+
+/** Returns the address of the sum, since an i64 would cross the boundary as a new BigInt. */
+export function total(block: usize, name: u32, required: i32): usize {
+  resetScratch();
+  const result = claim(8);
+  store<i64>(result, sumNamed(block, name, required));
+  return result;
+}
+
+/** The ranges and sets of a block, merged by name with all metadata dropped. */
+export function members(block: usize): usize {
+  resetScratch();
+  const draft = claimDraft(countOf(block), 0);
+  for (let entry = entriesOf(block), end = entriesEndOf(block); entry < end; entry += ENTRY_SIZE) {
+    if (!isList(keyOf(entry))) continue;
+    setList(append(draft, KIND_LIST | bareOf(entry), bareOf(entry)), listOf(entry), listEndOf(entry));
+  }
+  return normalize(draft);
+}
+
+/** Multiplies quantities by a whole number. */
+export function times(block: usize, factor: f64): usize {
+  resetScratch();
+  Builder.begin(countOf(block), 0);
+  for (let entry = entriesOf(block), end = entriesEndOf(block); entry < end; entry += ENTRY_SIZE) {
+    if (<i64>factor > i64.MAX_VALUE / amountOf(entry)) refuseOverflow(rowOf(entry));
+    Builder.pushAmount(entry, amountOf(entry) * <i64>factor);
+  }
+  return Builder.finish();
+}
+
+/** The greatest amount under each name of a block of quantities: intersecting with it keeps just those names. */
+export function unlimited(block: usize): usize {
+  resetScratch();
+  Builder.begin(countOf(block), 0);
+  for (let entry = entriesOf(block), end = entriesEndOf(block); entry < end; entry += ENTRY_SIZE) {
+    Builder.pushAmount(entry, i64.MAX_VALUE);
+  }
+  return Builder.finish();
+}

@@ -1,0 +1,11 @@
+export { contains, equals, has, overlaps } from "./entries/compare";
+export { beginDraft, normalize, resort } from "./entries/draft";
+export { add, assign, subtract } from "./entries/in-place";
+export { setKeyTable } from "./entries/key-table";
+export { intersect, minus, plus } from "./entries/merge";
+export { members, quantities, times, total, unlimited } from "./entries/quantities";
+export { filter, flagsIn, withoutMembers } from "./entries/select";
+export { dominantFill, shares } from "./entries/shares";
+export { allocate, resetArena } from "./memory";
+export { addTerm, beginSearch, findRow, keepFoundRow, newColumn, setRow } from "./placement/columns";
+export { choose, howMany, shrink } from "./placement/take";

@@ -1,0 +1,50 @@
+// The numbers that the kernel and its TypeScript caller must agree on. Both compile this file.
+// docs/architecture.md draws the layout.
+
+// A block: header, entries sorted by key, then one list for each ranges entry.
+export const BLOCK_BYTES = 0;
+export const BLOCK_COUNT = 4;
+export const HEADER_SIZE = 8;
+
+export const ENTRY_KEY = 0;
+export const ENTRY_ROW = 4;
+export const ENTRY_AMOUNT = 8;
+export const ENTRY_LIST_OFFSET = 8;
+export const ENTRY_LIST_COUNT = 12;
+export const ENTRY_SIZE = 16;
+
+export const PAIR_SIZE = 8;
+export const MAX_RANGES = 4000000;
+
+// A key is a kind plus the row number of an identity, so entries sort by kind first.
+export const KIND_AMOUNT = 0;
+export const KIND_UNIQUE = 0x10000000;
+export const KIND_LIST = 0x20000000;
+
+// A row of the key table says what the kernel may know of a descriptor or a role.
+export const ROW_FLAGS = 0;
+export const ROW_NAME = 4;
+export const ROW_BARE = 8;
+export const ROW_ROLE = 12;
+export const ROW_PARENT = 12;
+export const ROW_ALLOCATION = 16;
+export const ROW_VOLUME_SIZE = 24;
+export const ROW_SIZE = 32;
+
+export const SCALAR = 1;
+export const RESERVED = 2;
+export const REVOCABLE = 4;
+export const SHARED = 8;
+export const PERSISTENT = 16;
+export const ALLOCATED = 32;
+export const INDIVISIBLE = 64;
+export const MOUNTED = 128;
+
+// How `select` relates an entry to its subject.
+export const ANY = 0;
+export const NAMED = 1;
+export const RESERVED_TO = 2;
+export const RESERVED_UNDER = 3;
+export const ALLOCATED_UNDER = 4;
+export const ALLOCATABLE_TO = 5;
+export const USABLE_BY = 6;

@@ -1,0 +1,154 @@
+// Choosing what a task gets out of a pool.
+import {
+  addExact,
+  amountOf,
+  countOf,
+  entriesEndOf,
+  entriesOf,
+  isList,
+  keyOf,
+  listBytesOf,
+  listEndOf,
+  listOf,
+  lookUp,
+  rowOf,
+  setAmount,
+  setList,
+  UNIT,
+} from "../entries/block";
+import { append, claimDraft, normalize } from "../entries/draft";
+import { bareOf, flagsOf, isUsableBy, nameOf } from "../entries/key-table";
+import { quantityOf } from "../entries/quantities";
+import { ENTRY_SIZE, INDIVISIBLE, KIND_LIST, PAIR_SIZE, RESERVED, REVOCABLE, SCALAR } from "../layout";
+import { claim, claimZeroed, resetScratch } from "../memory";
+import { claimList, intersectLists, subtractLists } from "../ranges/algebra";
+import { firstOf, lengthOf, storePair } from "../ranges/list";
+import { anyCommon } from "../ranges/sweep";
+import { Candidate, claimHeaps, heapOf, newCandidate, pop, push, setRemaining } from "./candidates";
+
+/** What a take of `amounts` and the `fixed` members would remove from `pool`, or 0 if they do not fit. */
+export function choose(pool: usize, amounts: usize, fixed: usize, role: u32, revocable: bool): usize {
+  resetScratch();
+  const amountHeaps = claimHeaps(amounts);
+  const fixedHeaps = claimHeaps(fixed);
+  let maxPieces = countOf(pool);
+  for (let entry = entriesOf(pool), end = entriesEndOf(pool); entry < end; entry += ENTRY_SIZE) {
+    const amount = lookUp(amounts, nameOf(entry));
+    const members: usize = isList(keyOf(entry)) ? lookUp(fixed, KIND_LIST | bareOf(entry)) : 0;
+    if (!(amount | members) || !isUsableBy(entry, role, revocable)) continue;
+    const tier: u32 = (flagsOf(entry) & REVOCABLE ? 0 : 2) + (flagsOf(entry) & RESERVED ? 0 : 1);
+    if (members) push(heapOf(fixedHeaps, fixed, members), newCandidate(entry, tier));
+    if (!amount) continue;
+    const candidate = newCandidate(entry, tier);
+    if (members && !withhold(candidate, members)) continue;
+    push(heapOf(amountHeaps, amounts, amount), candidate);
+    if (isList(keyOf(entry))) maxPieces += (candidate.listEnd - candidate.list) / PAIR_SIZE;
+  }
+
+  const taken = claimDraft(maxPieces, 0);
+  for (let entry = entriesOf(fixed), end = entriesEndOf(fixed); entry < end; entry += ENTRY_SIZE) {
+    if (!drawFixed(heapOf(fixedHeaps, fixed, entry), listOf(entry), listEndOf(entry), taken)) return 0;
+  }
+  for (let entry = entriesOf(amounts), end = entriesEndOf(amounts); entry < end; entry += ENTRY_SIZE) {
+    if (!draw(heapOf(amountHeaps, amounts, entry), amountOf(entry), taken)) return 0;
+  }
+  return normalize(taken);
+}
+
+/** The scalars of `pool`, in canonical order, up to each of `amounts`. An indivisible one is kept whole or left out. */
+export function shrink(pool: usize, amounts: usize): usize {
+  resetScratch();
+  const heaps = claimHeaps(amounts);
+  for (let entry = entriesOf(pool), end = entriesEndOf(pool); entry < end; entry += ENTRY_SIZE) {
+    const amount: usize = flagsOf(entry) & SCALAR ? lookUp(amounts, nameOf(entry)) : 0;
+    if (amount) push(heapOf(heaps, amounts, amount), newCandidate(entry, 0));
+  }
+  const kept = claimDraft(countOf(pool), 0);
+  for (let entry = entriesOf(amounts), end = entriesEndOf(amounts); entry < end; entry += ENTRY_SIZE) {
+    draw(heapOf(heaps, amounts, entry), amountOf(entry), kept);
+  }
+  return normalize(kept);
+}
+
+/** How many takes of `amounts` in a row would succeed. */
+export function howMany(pool: usize, amounts: usize, role: u32, revocable: bool): f64 {
+  resetScratch();
+  // Parallel to the entries of `amounts`: what is usable, and what one take uses up.
+  const tallies = claimZeroed(countOf(amounts) * ENTRY_SIZE);
+  for (let entry = entriesOf(pool), end = entriesEndOf(pool); entry < end; entry += ENTRY_SIZE) {
+    const amount = lookUp(amounts, nameOf(entry));
+    if (!amount || !isUsableBy(entry, role, revocable)) continue;
+    const tally = tallies + (amount - entriesOf(amounts));
+    store<i64>(tally, addExact(load<i64>(tally), quantityOf(entry), rowOf(entry)));
+    store<u64>(tally, isList(keyOf(entry)) ? wholeMembers(amountOf(amount)) * UNIT : amountOf(amount), 8);
+  }
+  let count = Infinity;
+  for (let tally = tallies; tally < tallies + countOf(amounts) * ENTRY_SIZE; tally += ENTRY_SIZE) {
+    count = min(count, <f64>(load<u64>(tally) / max<u64>(load<u64>(tally, 8), 1)));
+  }
+  return count;
+}
+
+function wholeMembers(amount: i64): i64 {
+  return (amount - 1) / UNIT + 1;
+}
+
+function appendLike(draft: usize, entry: usize): usize {
+  return inline.always(append(draft, keyOf(entry), rowOf(entry)));
+}
+
+/** Keeps fixed members from also being handed out as any member. Returns whether others are left. */
+function withhold(candidate: Candidate, members: usize): bool {
+  if (!anyCommon(candidate.list, candidate.listEnd, listOf(members), listEndOf(members))) return true;
+  const rest = claimList(candidate.listEnd - candidate.list + listBytesOf(members));
+  const restEnd = subtractLists(candidate.list, candidate.listEnd, listOf(members), listEndOf(members), rest);
+  setRemaining(candidate, rest, restEnd);
+  return rest < restEnd;
+}
+
+function drawFixed(heap: usize, missing: usize, missingEnd: usize, taken: usize): bool {
+  for (let candidate = pop(heap); candidate; candidate = pop(heap)) {
+    if (!anyCommon(candidate.list, candidate.listEnd, missing, missingEnd)) continue;
+    const bytes = candidate.listEnd - candidate.list + missingEnd - missing;
+    const found = claimList(bytes);
+    const foundEnd = intersectLists(candidate.list, candidate.listEnd, missing, missingEnd, found);
+    setList(appendLike(taken, candidate.entry), found, foundEnd);
+    const rest = claimList(bytes + (missingEnd - missing));
+    missingEnd = subtractLists(missing, missingEnd, found, foundEnd, rest);
+    missing = rest;
+    if (missing == missingEnd) return true;
+  }
+  return false;
+}
+
+function draw(heap: usize, wanted: i64, taken: usize): bool {
+  while (wanted > 0) {
+    const candidate = pop(heap);
+    if (!candidate) return false;
+    const entry = candidate.entry;
+    if (isList(keyOf(entry))) {
+      wanted -= drawLowestRange(heap, candidate, wholeMembers(wanted), taken) * UNIT;
+    } else if (!(flagsOf(entry) & INDIVISIBLE)) {
+      const amount = min(wanted, amountOf(entry));
+      setAmount(appendLike(taken, entry), amount);
+      wanted -= amount;
+    } else if (quantityOf(entry) <= wanted) {
+      setAmount(appendLike(taken, entry), amountOf(entry));
+      wanted -= quantityOf(entry);
+    }
+  }
+  return true;
+}
+
+/** Draws from one range only, since the next lowest member may be in another entry. Returns how many it drew. */
+function drawLowestRange(heap: usize, candidate: Candidate, wanted: i64, taken: usize): i64 {
+  const count = min(wanted, lengthOf(candidate.list));
+  const piece = claim(PAIR_SIZE);
+  storePair(piece, firstOf(candidate.list), firstOf(candidate.list) + <u32>(count - 1));
+  setList(appendLike(taken, candidate.entry), piece, piece + PAIR_SIZE);
+  if (count < wanted && candidate.list + PAIR_SIZE < candidate.listEnd) {
+    setRemaining(candidate, candidate.list + PAIR_SIZE, candidate.listEnd);
+    push(heap, candidate);
+  }
+  return count;
+}

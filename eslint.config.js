@@ -1,0 +1,38 @@
+import js from "@eslint/js";
+import typescript from "typescript-eslint";
+
+export default typescript.config(
+  { ignores: ["build/", "dist/", "**/node_modules/"] },
+  js.configs.recommended,
+  typescript.configs.recommended,
+  { files: ["**/*.js"], languageOptions: { globals: { console: "readonly", process: "readonly", URL: "readonly" } } },
+  {
+    files: ["src/**/*.ts"],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+  },
+  ...rooms({
+    model: [],
+    kernel: ["model"],
+    formats: ["model"],
+    resources: ["model", "kernel", "formats"],
+    documents: ["model", "kernel", "formats", "resources"],
+    fairness: ["model", "kernel"],
+    placement: ["model", "kernel", "formats", "resources"],
+    allocator: ["model", "kernel", "formats", "resources", "fairness"],
+    scheduler: ["model", "kernel", "resources", "fairness", "placement"],
+    offers: ["model", "kernel", "formats", "resources", "placement"],
+  }),
+);
+
+/** Each folder of src/ may import only from those listed for it, and only the kernel sees memory and rows. */
+function rooms(allowed) {
+  return Object.entries(allowed).map(([room, others]) => {
+    const refused = Object.keys(allowed).filter((other) => other !== room && !others.includes(other));
+    const group = [
+      ...refused.map((other) => `../${other}/*`),
+      ...["instance", "arena", "homes", "keys", "numbers"].map((file) => `../kernel/${file}.js`),
+    ];
+    return { files: [`src/${room}/*.ts`], rules: { "no-restricted-imports": ["error", { patterns: [{ group }] }] } };
+  });
+}

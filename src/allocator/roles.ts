@@ -1,0 +1,156 @@
+// The tree of roles, with each role's frameworks as its leaves.
+import { ShareNode, ShareTree } from "../fairness/share-tree.js";
+import { Cell, minus } from "../kernel/arithmetic.js";
+import { RoleKey } from "../kernel/queries.js";
+import { writeShares } from "../kernel/shares.js";
+import { Chain } from "../model/chain.js";
+import { parentOf } from "../model/roles.js";
+import { MemberFilters } from "./filters.js";
+import type { Framework } from "./framework.js";
+import type { Holding } from "./holdings.js";
+import type { Account, QuotaLedger } from "./quota.js";
+
+export class RoleTreeNode extends ShareNode<RoleTreeNode> {
+  grants = 0;
+  /** How many members at or below this node want offers. */
+  activeCount = 0;
+}
+
+export class Role extends RoleTreeNode {
+  readonly path: string;
+  readonly roleKey: RoleKey;
+  /** That of the top-level role above. The root has none. */
+  readonly account: Account | undefined;
+  /** The node `role/.`, under which the role's own frameworks compete with its child roles. */
+  own: RoleTreeNode | undefined = undefined;
+
+  constructor(parent: Role | undefined, path: string, account: Account | undefined) {
+    super(parent, path.slice(path.lastIndexOf("/") + 1));
+    this.path = path;
+    this.roleKey = new RoleKey(path);
+    this.account = account;
+  }
+}
+
+/** A framework in one role, which it subscribes to or holds resources in. */
+export class Member extends RoleTreeNode {
+  readonly framework: Framework;
+  readonly role: Role;
+  readonly holdings = new Chain<Holding>();
+  readonly filters = new MemberFilters();
+  isSubscribed = false;
+  isSuppressed = false;
+
+  constructor(framework: Framework, role: Role) {
+    super(role.own, framework.id);
+    this.framework = framework;
+    this.role = role;
+  }
+}
+
+export class Roles {
+  readonly root = new Role(undefined, "", undefined);
+  readonly tree = new ShareTree<RoleTreeNode>(this.root, (node) => this.measure(node));
+  readonly byPath = new Map<string, Role>();
+  private readonly weights = new Map<string, number>();
+  private readonly quota: QuotaLedger;
+  /** A mask of the names that no share counts. */
+  private readonly excluded: Cell;
+  private readonly fairTotals = new Cell();
+  private fairTotalsVersion = -1;
+
+  constructor(quota: QuotaLedger, excluded: Cell) {
+    this.quota = quota;
+    this.excluded = excluded;
+  }
+
+  /** The dominant share, divided by the weight. */
+  shareOf({ usage, weight }: RoleTreeNode): number {
+    const key = [0];
+    writeShares({ usage, weight, key }, this.totals(), 0, 1);
+    return key[0]!;
+  }
+
+  private totals(): Cell {
+    if (this.fairTotalsVersion !== this.tree.version) minus(this.tree.totals, this.excluded, this.fairTotals);
+    this.fairTotalsVersion = this.tree.version;
+    return this.fairTotals;
+  }
+
+  /** Those who want no offers go last, so that a cycle can stop at the first of them. */
+  private measure(node: RoleTreeNode): void {
+    node.key[0] = node.activeCount > 0 ? 0 : 1;
+    writeShares(node, this.totals(), 1, 1);
+    node.key[2] = node.grants;
+  }
+
+  weightOf(path: string): number {
+    return this.weights.get(path) ?? 1;
+  }
+
+  setWeight(path: string, weight: number): void {
+    if (weight === 1) this.weights.delete(path);
+    else this.weights.set(path, weight);
+    const role = this.byPath.get(path);
+    if (role === undefined) return;
+    role.weight = weight;
+    this.tree.touch(role);
+  }
+
+  join(framework: Framework, path: string): Member {
+    let member = framework.members.get(path);
+    if (member !== undefined) return member;
+    const role = this.roleAt(path);
+    if (role.own === undefined) this.tree.attach((role.own = new RoleTreeNode(role, ".")));
+    member = new Member(framework, role);
+    this.tree.attach(member);
+    framework.members.set(path, member);
+    return member;
+  }
+
+  /** Removes the member, and the roles that it kept in the tree, once it neither subscribes nor holds anything. */
+  pruneMember(member: Member): void {
+    if (member.isSubscribed || member.holdings.first !== undefined) return;
+    let role = member.role;
+    member.framework.members.delete(role.path);
+    this.tree.detach(member);
+    if (role.own!.children!.size > 0) return;
+    this.tree.detach(role.own!);
+    role.own = undefined;
+    for (; role !== this.root && role.children!.size === 0; role = role.parent as Role) {
+      this.tree.detach(role);
+      this.byPath.delete(role.path);
+      if (role.parent === this.root) this.quota.close(role.account!);
+    }
+  }
+
+  refreshActivity(member: Member): void {
+    const wantsOffers = member.framework.isActive && member.isSubscribed && !member.isSuppressed;
+    const change = Number(wantsOffers) - member.activeCount;
+    for (let node: RoleTreeNode | undefined = member; change !== 0 && node !== undefined; node = node.parent) {
+      node.activeCount += change;
+      this.tree.touch(node);
+    }
+  }
+
+  /** Follows a charge, which has already marked these nodes for reordering. */
+  countGrant(member: Member): void {
+    for (let node: RoleTreeNode = member; node.parent !== undefined; node = node.parent) node.grants++;
+  }
+
+  private roleAt(path: string): Role {
+    let role = this.byPath.get(path);
+    if (role !== undefined) return role;
+    const parentPath = parentOf(path);
+    const parent = parentPath === undefined ? this.root : this.roleAt(parentPath);
+    if (parent.own !== undefined && parent.children!.size === 1) {
+      parent.own.grants = parent.grants;
+      this.tree.touch(parent.own);
+    }
+    role = new Role(parent, path, parent.account ?? this.quota.open(path));
+    role.weight = this.weightOf(path);
+    this.tree.attach(role);
+    this.byPath.set(path, role);
+    return role;
+  }
+}

@@ -1,0 +1,84 @@
+import { add, Cell, subtract } from "../kernel/arithmetic.js";
+import { Siblings, type Sortable } from "./siblings.js";
+
+let nodesMade = 0;
+
+/** A role, queue, framework or app. Its usage includes that of its descendants. */
+export class ShareNode<N extends ShareNode<N>> implements Sortable {
+  readonly parent: N | undefined;
+  /** Ties go to the name that sorts first, or among siblings with no name to the oldest. */
+  readonly name: string | undefined;
+  readonly usage = new Cell();
+  readonly key: number[] = [0.5];
+  weight = 1;
+  tie = nodesMade++;
+  slot = 0;
+  waitingAt = -1;
+  children: Siblings<N> | undefined = undefined;
+
+  constructor(parent: N | undefined, name: string | undefined) {
+    this.parent = parent;
+    this.name = name;
+  }
+}
+
+/** Keeps usage up to date by difference, and each node's children in the order that a policy gives them. */
+export class ShareTree<N extends ShareNode<N>> {
+  /** The quantities of the whole cluster. Change them through `changeTotals`. */
+  readonly totals = new Cell();
+  private readonly root: N;
+  private readonly measure: (node: N) => void;
+  private readonly noChildren = new Siblings<N>();
+  /** Changes with the totals. */
+  version = 0;
+
+  /** `measure` is the policy: it writes a node's sort key. */
+  constructor(root: N, measure: (node: N) => void) {
+    this.root = root;
+    this.measure = measure;
+  }
+
+  attach(node: N): void {
+    (node.parent!.children ??= new Siblings()).add(node);
+  }
+
+  /** The node must have no usage. */
+  detach(node: N): void {
+    node.parent!.children!.remove(node);
+  }
+
+  /** Call this after changing anything that the node's key depends on. */
+  touch(node: N): void {
+    node.parent?.children!.touch(node);
+  }
+
+  /** If the sum overflows, nothing changes. */
+  changeTotals(removed: Cell, added: Cell): void {
+    add(this.totals, added);
+    subtract(this.totals, removed);
+    this.version++;
+  }
+
+  /** Adds usage to a node and its ancestors. The root goes first, so that an overflow changes nothing. */
+  charge(leaf: N, quantities: Cell): void {
+    add(this.root.usage, quantities);
+    for (let node = leaf; node.parent !== undefined; node = node.parent) {
+      add(node.usage, quantities);
+      node.parent.children!.touch(node);
+    }
+  }
+
+  credit(leaf: N, quantities: Cell): void {
+    for (let node: N | undefined = leaf; node !== undefined; node = node.parent) {
+      subtract(node.usage, quantities);
+      this.touch(node);
+    }
+  }
+
+  /** The children in order. That order holds still, whatever is charged, until it is asked for again. */
+  ordered(node: N): Siblings<N> {
+    const children = node.children ?? this.noChildren;
+    children.settle(this.measure, this.version);
+    return children;
+  }
+}

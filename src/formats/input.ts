@@ -1,0 +1,73 @@
+// Telling the shapes of resource input apart.
+import { type Fields, isFields, isRecord, refuseArgument } from "../model/arguments.js";
+import { type Entry, PERSISTENT, REVOCABLE } from "../model/descriptor.js";
+import { isEmptyEntry } from "../model/entries.js";
+import { fail, show } from "../model/error.js";
+import { readFlat } from "./flat.js";
+import type { Reading } from "./reading.js";
+import { readResources } from "./resource-json.js";
+import { readText } from "./text.js";
+import { checkText } from "./values.js";
+
+const JSON_START = /^\s*[[{]/;
+
+function parseJSON(text: string): unknown {
+  checkText(text);
+  try {
+    return JSON.parse(text.trim());
+  } catch (error) {
+    return fail("SYNTAX", `${show(text)} is not valid JSON: ${(error as Error).message}`);
+  }
+}
+
+/** A flat map may have resources called "name" and "type", but their values are numbers or lists. */
+function isResource({ name, type, scalar, ranges, set }: Fields): boolean {
+  const isWord = (value: unknown): boolean => typeof value === "string" && !/^\s*[[{\d]/.test(value);
+  return isWord(name) || isWord(type) || isFields(scalar ?? ranges ?? set);
+}
+
+/** Everything that `Resources.from` reads. */
+export function readAnyResources(input: unknown, reading: Reading): Entry[] {
+  if (typeof input === "string") {
+    return JSON_START.test(input) ? readAnyResources(parseJSON(input), reading) : readText(input, reading);
+  }
+  if (Array.isArray(input)) return readResources(input, reading);
+  if (isFields(input) && isResource(input)) return readResources([input], reading);
+  if (isRecord(input)) return readFlat(input, reading);
+  return refuseArgument("resources", "a Resources, text, Resource objects or a flat map", input);
+}
+
+export function readOneOrMore(json: unknown, reading: Reading): Entry[] {
+  return readResources(Array.isArray(json) ? json : [json], reading);
+}
+
+/** An agent's `--resources` flag. */
+export function readAgentFlag(text: string, reading: Reading): Entry[] {
+  const entries = JSON_START.test(text) ? readOneOrMore(parseJSON(text), reading) : readText(text, reading);
+  let firstType: string | undefined;
+  let hasSeveralTypes = false;
+  for (const entry of entries) {
+    if (isEmptyEntry(entry)) continue;
+    const { name, flags, traits } = entry.descriptor;
+    if (flags & (PERSISTENT | REVOCABLE) || traits.reservations?.at(-1)?.type === "DYNAMIC") {
+      const kind =
+        flags & PERSISTENT ? "a persistent volume" : flags & REVOCABLE ? "revocable" : "dynamically reserved";
+      fail("INVALID_RESOURCE", `${show(name)} is ${kind}, which an agent's flag cannot be; use Resources.from`);
+    }
+    firstType ??= traits.type;
+    hasSeveralTypes ||= traits.type !== firstType;
+  }
+  if (hasSeveralTypes) checkOneTypeEach(entries);
+  return entries;
+}
+
+function checkOneTypeEach(entries: readonly Entry[]): void {
+  const types = new Map<string, string>();
+  for (const entry of entries) {
+    if (isEmptyEntry(entry)) continue;
+    const { name, type } = entry.descriptor.traits;
+    const earlier = types.get(name) ?? type;
+    if (earlier !== type) fail("INVALID_RESOURCE", `${show(name)} is both ${earlier} and ${type}; a name has one type`);
+    types.set(name, type);
+  }
+}

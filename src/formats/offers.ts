@@ -1,0 +1,61 @@
+// Reading Mesos's `Offer` objects and OFFERS events.
+import { isFields } from "../model/arguments.js";
+import type { Entry } from "../model/descriptor.js";
+import { fail, rethrowAt, show } from "../model/error.js";
+import { checkRole, UNRESERVED } from "../model/roles.js";
+import { readAttributes } from "./attributes.js";
+import { id, list, optional, present, text } from "./fields.js";
+import { readAnyResources } from "./input.js";
+import { TOLERANT } from "./reading.js";
+import { readAllocation } from "./resource-json.js";
+
+export interface PlainOffer {
+  readonly id: string;
+  readonly agentId: string;
+  readonly hostname: string;
+  readonly role: string;
+  readonly entries: readonly Entry[];
+  readonly attributes: ReadonlyMap<string, string>;
+}
+
+const OFFERS_EVENT = 2;
+
+export function readOffers(input: unknown): PlainOffer[] {
+  const listed = listOffers(input);
+  const offers: PlainOffer[] = [];
+  try {
+    for (const offer of listed) offers.push(readOffer(offer));
+  } catch (error) {
+    rethrowAt(`offer ${offers.length}`, error);
+  }
+  return offers;
+}
+
+function listOffers(input: unknown): readonly unknown[] {
+  if (Array.isArray(input)) return input;
+  const { type, offers } = present(input, "an offer or OFFERS event");
+  if (type != null && type !== "OFFERS" && type !== OFFERS_EVENT) {
+    fail("UNKNOWN_DOCUMENT", `an event of type ${show(type)} has no offers; pass only OFFERS events`);
+  }
+  if (type == null && offers == null) return [input];
+  if (offers == null) fail("INVALID_RESOURCE", "offers is missing");
+  return list(isFields(offers) ? offers.offers : offers, "offers");
+}
+
+function readOffer(value: unknown): PlainOffer {
+  const offer = present(value, "an offer");
+  const offerId = id(offer.id, "id");
+  const agentId = id(offer.agent_id ?? offer.agentId ?? offer.slave_id ?? offer.slaveId, "agent_id");
+  const allocation = optional(offer.allocation_info ?? offer.allocationInfo, "allocation_info", readAllocation);
+  const role = allocation?.role ?? UNRESERVED;
+  checkRole(role);
+  const { resources } = offer;
+  return {
+    id: offerId,
+    agentId,
+    hostname: optional(offer.hostname, "hostname", text) ?? agentId,
+    role,
+    entries: readAnyResources(isFields(resources) ? resources : list(resources, "resources"), TOLERANT),
+    attributes: readAttributes(offer.attributes),
+  };
+}

@@ -1,0 +1,129 @@
+// Reading an `Offer.Operation` as steps, each of which removes something and adds something.
+import type { Fields } from "../model/arguments.js";
+import { type Descriptor, type Entry, PERSISTENT } from "../model/descriptor.js";
+import { isEmptyEntry, scalarEntry, toThousandths } from "../model/entries.js";
+import { fail, show } from "../model/error.js";
+import { list, message, number, present } from "./fields.js";
+import { TOLERANT } from "./reading.js";
+import { readResources } from "./resource-json.js";
+import { checkScalar } from "./values.js";
+
+export interface Step {
+  readonly removed: readonly Entry[];
+  readonly added: readonly Entry[];
+  /** What must be gone afterwards. */
+  readonly destroyed?: readonly Entry[];
+}
+
+const TYPE_NUMBERS: Readonly<Record<number, string>> = {
+  2: "RESERVE",
+  3: "UNRESERVE",
+  4: "CREATE",
+  5: "DESTROY",
+  11: "GROW_VOLUME",
+  12: "SHRINK_VOLUME",
+};
+
+export function readSteps(value: unknown): Step[] {
+  const operation = present(value, "an operation");
+  const type = typeof operation.type === "number" ? TYPE_NUMBERS[operation.type] : operation.type;
+  switch (type) {
+    case "RESERVE":
+      return [reserveStep(message(operation.reserve, "reserve"))];
+    case "UNRESERVE":
+      return eachOf(message(operation.unreserve, "unreserve").resources, (entries) => ({
+        removed: entries,
+        added: entries.map(poppedEntry),
+      }));
+    case "CREATE":
+      return eachOf(message(operation.create, "create").volumes, (volume) => ({
+        removed: plain(volume),
+        added: volume,
+      }));
+    case "DESTROY":
+      return eachOf(message(operation.destroy, "destroy").volumes, (volume) => ({
+        removed: volume,
+        added: plain(volume),
+        destroyed: volume,
+      }));
+    case "GROW_VOLUME":
+      return [growStep(message(operation.grow_volume ?? operation.growVolume, "grow_volume"))];
+    case "SHRINK_VOLUME":
+      return [shrinkStep(message(operation.shrink_volume ?? operation.shrinkVolume, "shrink_volume"))];
+    default:
+      return fail(
+        "INVALID_OPERATION",
+        `type ${show(operation.type)} is none of ${Object.values(TYPE_NUMBERS).join(", ")}`,
+      );
+  }
+}
+
+export function popped(descriptor: Descriptor): Descriptor {
+  const { name, reservations } = descriptor.traits;
+  if (!reservations?.length) fail("INVALID_OPERATION", `${show(name)} has no reservation to remove`);
+  return descriptor.with({ reservations: reservations.slice(0, -1) });
+}
+
+function poppedEntry(entry: Entry): Entry {
+  return { ...entry, descriptor: popped(entry.descriptor) };
+}
+
+function readNonempty(resources: readonly unknown[]): Entry[] {
+  return readResources(resources, TOLERANT).filter((entry) => !isEmptyEntry(entry));
+}
+
+function eachOf(resources: unknown, stepOf: (entries: Entry[]) => Step): Step[] {
+  return Array.from(list(resources, "the operation's resources"), (resource) => stepOf(readNonempty([resource])));
+}
+
+function reserveStep({ resources, source }: Fields): Step {
+  const added = readNonempty(list(resources, "reserve.resources"));
+  const listed = list(source, "reserve.source");
+  return { removed: listed.length > 0 ? readNonempty(listed) : added.map(poppedEntry), added };
+}
+
+function sizeOf({ descriptor, amount }: Entry): number {
+  return descriptor.traits.size ?? amount;
+}
+
+function plainOf({ descriptor: { traits } }: Entry, size: number): Entry {
+  const source = traits.disk?.source;
+  return scalarEntry({ ...traits, disk: source && { source }, shared: false }, size);
+}
+
+function plain(volume: readonly Entry[]): Entry[] {
+  return volume.map((entry) => plainOf(checkVolume(entry), sizeOf(entry)));
+}
+
+function checkVolume(entry: Entry | undefined): Entry {
+  if (entry && entry.descriptor.flags & PERSISTENT) return entry;
+  return fail("INVALID_OPERATION", "a volume must be a disk with a persistence id");
+}
+
+function readResizable(value: unknown): Entry {
+  const volume = checkVolume(readResources([value], TOLERANT)[0]);
+  if (volume.descriptor.traits.providerId !== undefined)
+    fail("INVALID_OPERATION", "a provider's volume cannot be resized");
+  return volume;
+}
+
+/** A volume's size is part of its identity, so the new size is worked out here, where identities are made. */
+function resized(volume: Entry, change: number): Entry {
+  const size = (toThousandths(sizeOf(volume)) + Math.sign(change) * toThousandths(Math.abs(change))) / 1000;
+  if (size < 0) fail("INVALID_OPERATION", `a volume of ${sizeOf(volume)} cannot shrink by ${-change}`);
+  return scalarEntry(volume.descriptor.traits, checkScalar(size, false));
+}
+
+function growStep(grow: Fields): Step {
+  const volume = readResizable(grow.volume);
+  const [addition] = readResources([grow.addition], TOLERANT);
+  if (!addition || addition.bounds) fail("INVALID_OPERATION", "grow_volume.addition must be a scalar");
+  return { removed: [volume, addition], added: [resized(volume, sizeOf(addition))] };
+}
+
+function shrinkStep(shrink: Fields): Step {
+  const volume = readResizable(shrink.volume);
+  const subtract = message(shrink.subtract, "shrink_volume.subtract");
+  const freed = checkScalar(number(subtract.value, "shrink_volume.subtract.value"), true);
+  return { removed: [volume], added: [resized(volume, -freed), plainOf(volume, freed)] };
+}

@@ -1,0 +1,27 @@
+export { Allocator, type AllocatorOptions, type OfferLike } from "./allocator/allocator.js";
+export type { FrameworkSettings } from "./allocator/framework.js";
+export type { AllocatorMetrics, RoleMetrics } from "./allocator/metrics.js";
+export type { Offer } from "./allocator/offer.js";
+export type { Usage } from "./allocator/usage.js";
+export { type AgentState, readAgents } from "./documents/agents.js";
+export { type ErrorCode, ResourceError } from "./model/error.js";
+export type * from "./model/json.js";
+export type { HostAttributes, SaveAttributes } from "./offers/hosts.js";
+export { OfferPool, type OfferPoolOptions, type Settlement } from "./offers/offer-pool.js";
+export { Cluster } from "./placement/cluster.js";
+export type { Strategy } from "./placement/fit-index.js";
+export type { Placement, RunningTask } from "./placement/leases.js";
+export type { AgentOptions } from "./placement/site.js";
+export { type Constraint, Demand, type DemandOptions } from "./resources/demand.js";
+export type { Shortfall } from "./resources/fit.js";
+export { Limits, type LimitsLike } from "./resources/limits.js";
+export { Quantities, type QuantitiesLike } from "./resources/quantities.js";
+export { Ranges, type RangesLike } from "./resources/ranges.js";
+export { Resources, type ResourcesLike } from "./resources/resources.js";
+export {
+  type Container,
+  FairScheduler,
+  type FairSchedulerMetrics,
+  type FairSchedulerOptions,
+} from "./scheduler/fair-scheduler.js";
+export type { Policy, QueueSettings } from "./scheduler/settings.js";

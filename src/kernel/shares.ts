@@ -1,0 +1,29 @@
+// Shares are written into the caller's array, since a fraction that is returned gets allocated.
+import type { Descriptor } from "../model/descriptor.js";
+import { addressOf, open } from "./arena.js";
+import type { Cell } from "./cell.js";
+import { doubles, wasm } from "./instance.js";
+import { rowOf } from "./keys.js";
+import { readAmount } from "./numbers.js";
+
+export interface Consumer {
+  readonly usage: Cell;
+  readonly weight: number;
+  readonly key: number[];
+}
+
+/** Writes the `count` greatest usage ÷ total ÷ weight into the key, from `from` on. */
+export function writeShares(consumer: Consumer, totals: Cell, from: number, count: number): void {
+  const shares = wasm.shares(open(consumer.usage), addressOf(totals), consumer.weight, count) >> 3;
+  for (let i = 0; i < count; i++) consumer.key[from + i] = doubles[shares + i]!;
+}
+
+/** Writes usage ÷ minimum in the dominant resource: below 1 while the minimum is not met. */
+export function writeDominantFill(consumer: Consumer, totals: Cell, minimum: Cell, index: number): void {
+  const fill = wasm.dominantFill(open(consumer.usage), addressOf(totals), addressOf(minimum)) >> 3;
+  consumer.key[index] = doubles[fill]!;
+}
+
+export function writeThousandths(quantities: Cell, name: Descriptor, out: Float64Array, index: number): void {
+  out[index] = Math.round(readAmount(wasm.total(open(quantities), rowOf(name), 0)) * 1000);
+}

@@ -1,0 +1,38 @@
+/** A place in a `Chain`. Joining and leaving allocate nothing, which is not so for a `Set`. */
+export class Link<T> {
+  readonly value: T;
+  previous: Link<T> | undefined = undefined;
+  next: Link<T> | undefined = undefined;
+
+  constructor(value: T) {
+    this.value = value;
+  }
+}
+
+/** A doubly linked list, oldest first. */
+export class Chain<T> {
+  first: Link<T> | undefined = undefined;
+  last: Link<T> | undefined = undefined;
+
+  append(link: Link<T>): void {
+    link.previous = this.last;
+    if (this.last === undefined) this.first = link;
+    else this.last.next = link;
+    this.last = link;
+  }
+
+  remove(link: Link<T>): void {
+    const { previous, next } = link;
+    if (previous === undefined) this.first = next;
+    else previous.next = next;
+    if (next === undefined) this.last = previous;
+    else next.previous = previous;
+    link.previous = link.next = undefined;
+  }
+
+  toArray(): T[] {
+    const values: T[] = [];
+    for (let link = this.first; link !== undefined; link = link.next) values.push(link.value);
+    return values;
+  }
+}

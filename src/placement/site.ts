@@ -1,0 +1,86 @@
+import { readAttributes } from "../formats/attributes.js";
+import { add, Cell, clone, contains, copy, minus, overlaps, subtract } from "../kernel/arithmetic.js";
+import { flagsIn, membersOf, withFlags, withoutMembers } from "../kernel/queries.js";
+import { checkOptions } from "../model/arguments.js";
+import { Chain } from "../model/chain.js";
+import { ALLOCATED, SCALAR } from "../model/descriptor.js";
+import { fail, show } from "../model/error.js";
+import type { AttributesLike } from "../model/json.js";
+import { brief } from "../resources/operations.js";
+import { withoutAllocations } from "../resources/reservations.js";
+import { ownCellOf, type ResourcesLike } from "../resources/resources.js";
+import type { IndexedName } from "./fit-index.js";
+import { Host } from "./host.js";
+import type { Lease } from "./leases.js";
+
+/** What may be said of an agent besides its resources. */
+export interface AgentOptions {
+  /** For constraints to match. Unless it is given here, `hostname` is the agent's id. */
+  attributes?: AttributesLike;
+}
+
+const AGENT_OPTIONS = ["attributes"];
+const NO_ATTRIBUTES: ReadonlyMap<string, string> = new Map();
+
+/** @internal Resources that tasks are placed on: an agent, or its offers in one role. */
+export class Site {
+  readonly host: Host;
+  /** Never changed in place, so that it can share its data with the caller's value. */
+  total: Cell;
+  free: Cell;
+  readonly leases = new Chain<Lease>();
+  /** Its row in the fit index, and the names that it has there. */
+  row = -1;
+  names: readonly IndexedName[] | undefined = undefined;
+  private readonly held = new Cell();
+
+  constructor(host: Host, total: Cell) {
+    this.host = host;
+    this.total = total;
+    this.free = clone(total);
+  }
+
+  static ofAgent(id: string, total: ResourcesLike, options: AgentOptions = {}): Site {
+    checkOptions(options, AGENT_OPTIONS, "an agent's options");
+    const attributes = options.attributes === undefined ? NO_ATTRIBUTES : readAttributes(options.attributes);
+    return new Site(new Host(id, id, attributes), ownCellOf(total));
+  }
+
+  setTotal(total: Cell): void {
+    this.total = total;
+    this.recomputeFree();
+  }
+
+  /** `resources` must be free. */
+  take(resources: Cell): void {
+    add(this.held, resources);
+    subtract(this.free, resources);
+  }
+
+  /** The form in which to hold a running task's resources. They may pass the total, which may since have shrunk. */
+  checkRestorable(resources: Cell): Cell {
+    const own = flagsIn(this.total) & ALLOCATED ? resources : withoutAllocations(resources);
+    const members = withFlags(own, 0, SCALAR);
+    if (overlaps(this.held, members)) {
+      fail("ALREADY_HELD", `part of ${brief(members)} is already held on agent ${show(this.host.id)}`);
+    }
+    return own;
+  }
+
+  restore(resources: Cell): void {
+    add(this.held, resources);
+    this.recomputeFree();
+  }
+
+  giveBack(resources: Cell): void {
+    subtract(this.held, resources);
+    this.recomputeFree();
+  }
+
+  private recomputeFree(): void {
+    const { total, held, free } = this;
+    minus(total, held, free);
+    // A port stays in use even if the total now has it under another reservation.
+    if (!contains(total, held)) copy(withoutMembers(free, membersOf(minus(held, total))), free);
+  }
+}
