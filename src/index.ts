@@ -4,6 +4,7 @@ export type { AllocatorMetrics, RoleMetrics } from "./allocator/metrics.js";
 export type { Offer } from "./allocator/offer.js";
 export type { Usage } from "./allocator/usage.js";
 export { type AgentState, readAgents } from "./documents/agents.js";
+export { kernelMemoryBytes } from "./kernel/memory-size.js";
 export { type ErrorCode, ResourceError } from "./model/error.js";
 export type * from "./model/json.js";
 export type { HostAttributes, SaveAttributes } from "./offers/hosts.js";

@@ -1,5 +1,4 @@
 // Amounts by name. A list counts its members, and a shared volume counts once.
-import { refuseOverflow } from "../host";
 import { ENTRY_SIZE, KIND_LIST, SHARED } from "../layout";
 import { claim, resetScratch } from "../memory";
 import { countMembers } from "../ranges/list";
@@ -13,7 +12,6 @@ import {
   keyOf,
   listEndOf,
   listOf,
-  rowOf,
   setAmount,
   setList,
   UNIT,
@@ -65,17 +63,6 @@ export function members(block: usize): usize {
     setList(append(draft, KIND_LIST | bareOf(entry), bareOf(entry)), listOf(entry), listEndOf(entry));
   }
   return normalize(draft);
-}
-
-/** Multiplies quantities by a whole number. */
-export function times(block: usize, factor: f64): usize {
-  resetScratch();
-  Builder.begin(countOf(block), 0);
-  for (let entry = entriesOf(block), end = entriesEndOf(block); entry < end; entry += ENTRY_SIZE) {
-    if (<i64>factor > i64.MAX_VALUE / amountOf(entry)) refuseOverflow(rowOf(entry));
-    Builder.pushAmount(entry, amountOf(entry) * <i64>factor);
-  }
-  return Builder.finish();
 }
 
 /** The greatest amount under each name of a block of quantities: intersecting with it keeps just those names. */

@@ -128,7 +128,7 @@ function descend(group: usize, row: usize, span: usize, from: usize, rows: usize
     v128.store(costs + pair, highCost, 16);
     const low = i64x2.bitmask(v128.and(lowFits, f64x2.lt(lowCost, bound)));
     const high = i64x2.bitmask(v128.and(highFits, f64x2.lt(highCost, bound)));
-    open |= (low | (high << 2)) << (<i32>(pair >> 3));
+    open |= (low | (high << 2)) << i32(pair >> 3);
   }
 
   for (; open != 0 && !(stopsAtFirst && foundRow >= 0); open &= open - 1) {

@@ -18,7 +18,7 @@ export function scanParts(text: string, visit: (head: string, value: string) => 
   checkText(text);
   let start = 0;
   try {
-    for (let end = 0, count = 1; ; count++) {
+    for (let end = start, count = 1; ; count++) {
       BETWEEN_PARTS.lastIndex = end;
       BETWEEN_PARTS.test(text);
       start = PART.lastIndex = BETWEEN_PARTS.lastIndex;

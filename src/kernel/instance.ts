@@ -36,7 +36,6 @@ interface Kernel {
   quantities(block: Address, required: number, refused: number): Address;
   total(block: Address, name: number, required: number): Address;
   members(block: Address): Address;
-  times(block: Address, factor: number): Address;
   unlimited(block: Address): Address;
   shares(usage: Address, totals: Address, weight: number, count: number): Address;
   dominantFill(usage: Address, totals: Address, minimum: Address): Address;

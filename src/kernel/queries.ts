@@ -55,10 +55,6 @@ export function withoutMembers(cell: Cell, members: Cell): Cell {
   return deliver(wasm.withoutMembers(open(cell), addressOf(members)), undefined);
 }
 
-export function times(quantities: Cell, factor: number, into?: Cell): Cell {
-  return deliver(wasm.times(open(quantities), factor), into);
-}
-
 /** Intersecting with the result keeps just these names; subtracting it drops them. */
 export function maskOf(quantities: Cell): Cell {
   return deliver(wasm.unlimited(open(quantities)), undefined);

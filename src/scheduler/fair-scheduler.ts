@@ -16,7 +16,7 @@ import { type AgentOptions, Site } from "../placement/site.js";
 import { checkDemand, type Demand } from "../resources/demand.js";
 import { Quantities } from "../resources/quantities.js";
 import { ownCellOf, Resources, type ResourcesLike } from "../resources/resources.js";
-import { App } from "./nodes.js";
+import { App, pendingIn } from "./nodes.js";
 import { Queues } from "./queues.js";
 import { Search } from "./search.js";
 import { checkPolicy, type Policy, type QueueSettings, readSettings } from "./settings.js";
@@ -126,7 +126,7 @@ export class FairScheduler {
   /** Cancels its requests and releases its containers, which it returns. */
   removeApp(id: string): Container[] {
     const app = this.app(id);
-    for (const request of app.requests.toArray()) this.queues.withdraw(app, request, request.count);
+    for (const request of app.requests.toArray()) this.queues.changeCount(app, request, -request.count);
     const released = this.closeAll(app.leases.toArray());
     this.queues.tree.detach(app);
     this.apps.delete(id);
@@ -156,7 +156,7 @@ export class FairScheduler {
     for (let app; count < this.maxAssign && (app = search.next(site)) !== undefined; count++) {
       const request = search.request!;
       this.queues.tree.charge(app, quantitiesOf(search.chosen, 0, 0, quantities));
-      this.queues.withdraw(app, request, 1);
+      this.queues.changeCount(app, request, -1);
       site.take(search.chosen);
       const spare = reusableAt(containers, count);
       const target = isReusable(spare) ? spare : { appId: app.id };
@@ -192,14 +192,17 @@ export class FairScheduler {
     const amounts = (cell: Cell): Record<string, number> => new Quantities(cell).toJSON();
     const queues = [...byPath.keys()].sort().map((path) => {
       const queue = byPath.get(path)!;
-      const { weight, pendingCount: pending, usage } = queue;
-      return [path, { policy: this.queues.policyOf(queue), weight, pending, usage: amounts(usage) }] as const;
+      const { weight, usage } = queue;
+      return [
+        path,
+        { policy: this.queues.policyOf(queue), weight, pending: pendingIn(queue), usage: amounts(usage) },
+      ] as const;
     });
     return {
       agents: this.sites.size,
       apps: this.apps.size,
       containers: this.containerCount,
-      pending: root.pendingCount,
+      pending: pendingIn(root),
       total: amounts(tree.totals),
       usage: amounts(root.usage),
       queues: Object.fromEntries(queues),

@@ -1,8 +1,7 @@
 // Each policy is a sort key. Its first number is the tier, and the share tree breaks ties.
 import { type Cell, entryCount, isEmpty } from "../kernel/arithmetic.js";
 import { writeDominantFill, writeShares, writeThousandths } from "../kernel/shares.js";
-import { quantityNamed } from "../model/descriptor.js";
-import type { QueueTreeNode } from "./nodes.js";
+import { MEM, type QueueTreeNode } from "./nodes.js";
 import type { Policy } from "./settings.js";
 
 const BELOW_MIN = 0;
@@ -10,13 +9,12 @@ const OTHERS = 1;
 /** Those with no requests go last, so that a heartbeat can stop at the first of them. */
 const IDLE = 2;
 
-const MEM = quantityNamed("mem");
-const [USED, PENDING, MIN] = [0, 1, 2];
-const mem = new Float64Array(3);
+const [USED, MIN] = [0, 1];
+const mem = new Float64Array(2);
 
 export function measure(node: QueueTreeNode, policy: Policy, totals: Cell): void {
   node.key.fill(0);
-  if (node.pendingCount === 0) node.key[0] = IDLE;
+  if (node.requestCount === 0) node.key[0] = IDLE;
   else if (policy === "drf") measureDrf(node, totals);
   else if (policy === "fair") measureFair(node);
 }
@@ -33,10 +31,9 @@ function measureDrf(node: QueueTreeNode, totals: Cell): void {
 
 function measureFair(node: QueueTreeNode): void {
   writeThousandths(node.usage, MEM, mem, USED);
-  writeThousandths(node.pending, MEM, mem, PENDING);
   writeThousandths(node.min, MEM, mem, MIN);
   const used = mem[USED]!;
-  const entitled = Math.min(mem[MIN]!, used + mem[PENDING]!);
+  const entitled = Math.min(mem[MIN]!, used + node.pendingMemHigh * 2 ** 32 + node.pendingMemLow);
   node.key[0] = used < entitled ? BELOW_MIN : OTHERS;
   node.key[1] = used / (used < entitled ? entitled : node.weight);
 }

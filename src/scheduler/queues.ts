@@ -1,16 +1,11 @@
 // The queue tree, with what each node uses and still requests.
 import { ShareTree } from "../fairness/share-tree.js";
-import { add, Cell, subtract } from "../kernel/arithmetic.js";
-import { times } from "../kernel/queries.js";
-import { refuseArgument } from "../model/arguments.js";
 import { fail, show } from "../model/error.js";
 import { checkPath, parentOf } from "../model/roles.js";
 import type { Demand } from "../resources/demand.js";
 import { type App, Queue, type QueueTreeNode, Request } from "./nodes.js";
 import { measure } from "./policies.js";
 import type { CheckedSettings, Policy } from "./settings.js";
-
-const scaled = new Cell();
 
 export class Queues {
   readonly root = new Queue(undefined, "");
@@ -75,24 +70,16 @@ export class Queues {
   }
 
   request(app: App, demand: Demand, count: number): void {
-    if (!Number.isSafeInteger(this.root.pendingCount + count))
-      refuseArgument("the sum of all requests", "below 2^53", count);
-    times(demand.quantities, count, scaled);
-    // The root goes first, so that an overflow changes nothing.
-    add(this.root.pending, scaled);
-    for (let node: QueueTreeNode | undefined = app; node !== undefined; node = node.parent) {
-      if (node !== this.root) add(node.pending, scaled);
-      if (node !== app) (node as Queue).floors.lower(demand.quantities);
-      node.pendingCount += count;
-      this.tree.touch(node);
-    }
     let request = app.requests.last?.value;
-    if (request?.demand !== demand) {
+    if (request?.demand !== demand || !Number.isSafeInteger(request.count + count)) {
       request = app.spareRequest?.demand === demand ? app.spareRequest : new Request(demand);
       app.spareRequest = undefined;
       app.requests.append(request.link);
+      for (let queue = app.parent; queue !== undefined; queue = queue.parent) {
+        (queue as Queue).floors.lower(demand.quantities);
+      }
     }
-    request.count += count;
+    this.changeCount(app, request, count);
   }
 
   /** Cancels the newest requests for this demand or, if there is none, for one that asks for the same. */
@@ -103,21 +90,27 @@ export class Queues {
       matching = requests.filter((request) => request.demand.signature() === demand.signature());
     for (const request of matching) {
       const cancelled = Math.min(count, request.count);
-      if (cancelled > 0) this.withdraw(app, request, cancelled);
+      if (cancelled > 0) this.changeCount(app, request, -cancelled);
       count -= cancelled;
     }
   }
 
-  withdraw(app: App, request: Request, count: number): void {
-    const quantities = count === 1 ? request.demand.quantities : times(request.demand.quantities, count, scaled);
-    request.count -= count;
+  changeCount(app: App, request: Request, change: number): void {
+    const started = request.count === 0 ? 1 : 0;
+    const memBefore = request.count * request.mem;
+    request.count += change;
+    const memAfter = request.count * request.mem;
+    const ended = request.count === 0 ? 1 : 0;
+    const highBefore = Math.floor(memBefore / 2 ** 32);
+    const highAfter = Math.floor(memAfter / 2 ** 32);
     for (let node: QueueTreeNode | undefined = app; node !== undefined; node = node.parent) {
-      subtract(node.pending, quantities);
-      if (node !== app && request.count === 0) (node as Queue).areFloorsLoose = true;
-      node.pendingCount -= count;
+      node.requestCount += started - ended;
+      node.pendingMemHigh += highAfter - highBefore;
+      node.pendingMemLow += memAfter - highAfter * 2 ** 32 - (memBefore - highBefore * 2 ** 32);
+      if (ended && node !== app) (node as Queue).areFloorsLoose = true;
       this.tree.touch(node);
     }
-    if (request.count > 0) return;
+    if (!ended) return;
     app.requests.remove(request.link);
     app.spareRequest = request;
   }

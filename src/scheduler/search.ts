@@ -37,7 +37,7 @@ export class Search {
     const children = this.queues.tree.ordered(queue);
     for (let i = 0; i < children.size; i++) {
       const child = children.at(i);
-      if (child.pendingCount === 0) break;
+      if (child.requestCount === 0) break;
       if (child.exhaustedIn === this.heartbeat) continue;
       const app = queue.hasSubqueues
         ? this.searchQueue(child as Queue, site, room)
@@ -66,7 +66,7 @@ export class Search {
     const children = this.queues.tree.ordered(queue);
     floors.clear();
     queue.areFloorsLoose = false;
-    for (let i = 0; i < children.size && children.at(i).pendingCount > 0; i++) {
+    for (let i = 0; i < children.size && children.at(i).requestCount > 0; i++) {
       if (queue.hasSubqueues) {
         floors.lowerTo((children.at(i) as Queue).floors);
         continue;

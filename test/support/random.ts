@@ -29,3 +29,8 @@ export function forSeeds(count, body) {
     }
   }
 }
+
+/** A list to pick from, in which each action stands as often as its weight says, or once. */
+export function weighted(actions, weights) {
+  return Object.entries(actions).flatMap(([name, action]) => Array(weights[name] ?? 1).fill(action));
+}

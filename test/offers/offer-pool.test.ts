@@ -1,0 +1,159 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { Demand, OfferPool } from "../../src/index.js";
+import { offerOf, scalar } from "../support/builders.js";
+import { hasReal, REAL, refuses } from "../support/checks.js";
+import { protobufjsTypes } from "../support/mesos-schema.js";
+import { describe } from "../support/suite.js";
+
+let serial = 0;
+const offer = (agentId, rack = "1", role = undefined) =>
+  offerOf(`o${serial++}`, agentId, [scalar("cpus", 2)], { role, attributes: { rack } });
+
+/** A store whose saves end when the test says so. */
+function slowStore() {
+  const calls = [];
+  const saveAttributes = (hosts) =>
+    new Promise((resolve, reject) =>
+      calls.push({ hosts: hosts.map((h) => `${h.agentId}=${h.attributes.rack}`).join(), resolve, reject }),
+    );
+  return { calls, saveAttributes };
+}
+
+function* records(bytes) {
+  for (let at = 0; at < bytes.length;) {
+    const start = bytes.indexOf("\n", at) + 1;
+    at = start + Number(bytes.toString("latin1", at, start));
+    yield bytes.subarray(start, at);
+  }
+}
+
+describe("OfferPool", (test) => {
+  test.if(hasReal, "takes all 27 real OFFERS events, and a second delivery adds nothing", () => {
+    const type = protobufjsTypes(false).lookupType("Event");
+    const events = Array.from(records(readFileSync(`${REAL}/mesos-2015-scheduler-events.recordio`)), (bytes) =>
+      type.decode(bytes),
+    );
+    const offerEvents = events.filter((event) => event.type === 2);
+    assert.equal(offerEvents.length, 27);
+    const pool = new OfferPool();
+    for (const event of [...offerEvents, ...offerEvents]) pool.add(event);
+    pool.release(pool.place(new Demand("cpus:1;mem:128;ports:2")));
+    assert.deepEqual(
+      pool.settle().decline,
+      offerEvents.flatMap((event) => event.offers.offers.map(({ id }) => id.value)),
+    );
+  });
+
+  test("an agent's offers for one role count as one, and for two roles as two", () => {
+    const pool = new OfferPool();
+    const offers = [offer("a", "1", "eng"), offer("a", "1", "ops"), offer("a", "1", "eng")];
+    pool.add({ type: "OFFERS", offers });
+    pool.add({ offers: { offers } });
+    assert.equal(pool.place(new Demand("cpus:5")), undefined);
+    const placement = pool.place(new Demand("cpus:3"));
+    const [first, second, third] = offers.map(({ id }) => id.value);
+    assert.deepEqual(pool.settle(), {
+      accept: [{ agentId: "a", role: "eng", offerIds: [first, third], placements: [placement] }],
+      decline: [second],
+    });
+  });
+
+  test("a malformed event adds none of its offers", () => {
+    const pool = new OfferPool();
+    refuses(
+      () => pool.add([offer("a"), { ...offer("b"), agent_id: null }]),
+      "INVALID_RESOURCE",
+      /offer 1: agent_id is missing/,
+    );
+    refuses(() => pool.add([offer("a"), { ...offer("b"), resources: [scalar("cpus", -1)] }]), "INVALID_RESOURCE");
+    refuses(() => pool.add([1, 2].map(() => ({ ...offer("a"), resources: [scalar("disk", 9e15)] }))), "OVERFLOW");
+    refuses(() => pool.add({ type: "HEARTBEAT" }), "UNKNOWN_DOCUMENT");
+    assert.deepEqual(
+      [pool.attributes("a"), pool.settle(), pool.rescind("unknown")],
+      [undefined, { accept: [], decline: [] }, []],
+    );
+  });
+
+  test("a restored task counts for maxPerValue until it is released, once", () => {
+    const pool = new OfferPool();
+    const demand = new Demand("cpus:1", { constraints: [{ attribute: "rack", maxPerValue: 1 }] });
+    const running = pool.restore({ agentId: "a", resources: "cpus:1", demand });
+    pool.add([offer("a"), offer("b")]);
+    assert.equal(pool.place(demand), undefined);
+    pool.release(running);
+    refuses(() => pool.release(running), "NOT_HELD");
+    assert.equal(pool.place(demand).agentId, "a");
+  });
+
+  test("only changed hosts are saved, later and in one batch", async () => {
+    const { calls, saveAttributes } = slowStore();
+    const pool = new OfferPool({
+      saveAttributes,
+      hosts: [{ agentId: "a", hostname: "a.example", attributes: { rack: "1" } }],
+    });
+    for (const agentId of "abc") pool.add(offer(agentId));
+    assert.deepEqual([pool.attributes("b"), calls], [{ rack: "1" }, []]);
+    await nextTurn();
+    assert.deepEqual(
+      calls.map(({ hosts }) => hosts),
+      ["b=1,c=1"],
+    );
+  });
+
+  test("a host that changes during a save is saved again, one call at a time", async () => {
+    const { calls, saveAttributes } = slowStore();
+    const pool = new OfferPool({ saveAttributes });
+    pool.add(offer("a"));
+    await nextTurn();
+    let isFlushed = false;
+    pool.flush().then(() => (isFlushed = true));
+    pool.add(offer("a", "2"));
+    await nextTurn();
+    assert.equal(calls.length, 1);
+    calls[0].resolve();
+    await nextTurn();
+    assert.deepEqual([calls[1].hosts, isFlushed], ["a=2", false]);
+    calls[1].resolve();
+    await nextTurn();
+    assert.deepEqual([calls.length, isFlushed], [2, true]);
+  });
+
+  test("a failed save is no unhandled rejection, and its batch stays pending", async () => {
+    const unhandled = [];
+    const note = (reason) => unhandled.push(reason);
+    process.on("unhandledRejection", note);
+    const { calls, saveAttributes } = slowStore();
+    const pool = new OfferPool({ saveAttributes });
+    pool.add(offer("a"));
+    await nextTurn();
+    calls[0].reject(new Error("disk full"));
+    await nextTurn();
+    const retry = assert.rejects(pool.flush(), /still full/);
+    await nextTurn();
+    calls[1].reject(new Error("still full"));
+    await retry;
+    pool.add(offer("b"));
+    await nextTurn();
+    process.off("unhandledRejection", note);
+    assert.deepEqual([calls.map(({ hosts }) => hosts), unhandled], [["a=1", "a=1", "a=1,b=1"], []]);
+  });
+
+  test("a store that throws at once, or calls back in, corrupts nothing", async () => {
+    const saved = [];
+    const pool = new OfferPool({
+      saveAttributes(hosts) {
+        saved.push(hosts.map(({ agentId }) => agentId).join());
+        hosts[0].attributes.rack = "changed";
+        if (saved.length > 1) return;
+        pool.add(offer("b"));
+        throw new Error("at once");
+      },
+    });
+    pool.add(offer("a"));
+    await assert.rejects(pool.flush(), /at once/);
+    await pool.flush();
+    assert.deepEqual([saved, pool.attributes("a")], [["a", "a,b"], { rack: "1" }]);
+  });
+});

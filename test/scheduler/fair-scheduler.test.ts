@@ -1,0 +1,123 @@
+import assert from "node:assert/strict";
+import { Demand, FairScheduler } from "../../src/index.js";
+import { refuses } from "../support/checks.js";
+import { forSeeds } from "../support/random.js";
+import { describe } from "../support/suite.js";
+
+function setUp(total, apps, options = {}) {
+  const scheduler = new FairScheduler(options);
+  scheduler.addAgent("agent", total);
+  for (const [id, [queue, amounts]] of Object.entries(apps)) {
+    scheduler.addApp(id, queue);
+    scheduler.request(id, new Demand(amounts), 1e9);
+  }
+  return scheduler;
+}
+
+const winners = (scheduler) =>
+  scheduler
+    .heartbeat("agent")
+    .map(({ appId }) => appId)
+    .join("");
+
+describe("FairScheduler", (test) => {
+  test("the DRF paper's example gives 3 and 2 tasks", () => {
+    const scheduler = setUp("cpus:9;mem:18432", { A: ["q", "cpus:1;mem:4096"], B: ["q", "cpus:3;mem:1024"] });
+    assert.equal([...winners(scheduler)].sort().join(""), "AAABB");
+  });
+
+  test("a name with a cluster total of zero is left out of shares", () => {
+    const scheduler = setUp("cpus:4;gpus:0", { A: ["a", "cpus:1"], B: ["b", "cpus:1"] });
+    scheduler.restore({ appId: "A", agentId: "agent", resources: "gpus:2" });
+    assert.equal(winners(scheduler), "ABAB");
+  });
+
+  test("the order is total and transitive: it does not depend on the order in which queues came", () => {
+    forSeeds(60, (random) => {
+      const queues = [..."abcdefgh"].map((name) => ({
+        name,
+        settings: { weight: random.pick([1, 2]), min: random.pick(["", "cpus:2", "mem:3", "gpus:1"]) },
+        amounts: `cpus:${1 + random.below(2)};mem:${random.below(3)}`,
+      }));
+      const policy = random.pick(["drf", "fair"]);
+      const [first, second] = [queues, random.shuffled(queues)].map((list) => {
+        const settings = Object.fromEntries(list.map(({ name, settings }) => [name, settings]));
+        return winners(
+          setUp("cpus:40;mem:40", Object.fromEntries(list.map(({ name, amounts }) => [name, [name, amounts]])), {
+            policy,
+            queues: settings,
+          }),
+        );
+      });
+      assert.ok(first.length >= 20);
+      assert.equal(first, second);
+    });
+  });
+
+  test("a max is never passed, at any depth", () => {
+    const queues = { a: { max: "cpus:5" }, "a/b/c": { max: "cpus:2;gpus:0" } };
+    const scheduler = setUp(
+      "cpus:100;gpus:4",
+      { A: ["a/b/c/d", "cpus:1"], B: ["a/e", "cpus:2"], G: ["a/b/c/d", "gpus:1"] },
+      { queues },
+    );
+    assert.equal(winners(scheduler), "ABA");
+    assert.deepEqual(scheduler.usage("a").toJSON(), { cpus: 4 });
+  });
+
+  test("fifo as the default orders the apps of leaves", () => {
+    assert.equal(
+      winners(setUp("cpus:4", { A: ["p", "cpus:1"], B: ["p", "cpus:1"], C: ["q", "cpus:1"] }, { policy: "fifo" })),
+      "ACAC",
+    );
+  });
+
+  test("a request is cancelled by an equal demand, and no further than zero", () => {
+    const scheduler = setUp("cpus:4", { A: ["q", "cpus:1"] });
+    scheduler.request("A", new Demand({ cpus: 1 }), 1 - 1e9);
+    scheduler.request("A", new Demand("cpus:2"), -1);
+    assert.equal(scheduler.metrics().pending, 1);
+    scheduler.request("A", new Demand("cpus:1"), -5);
+    assert.equal(winners(scheduler), "");
+  });
+
+  test("reuse overwrites only released containers", () => {
+    const scheduler = setUp("cpus:2", { A: ["q", "cpus:1"] });
+    const containers = scheduler.heartbeat("agent");
+    const [held, released] = containers;
+    scheduler.release(released);
+    assert.equal(scheduler.heartbeat("agent", containers), containers);
+    assert.equal(containers.length, 1);
+    assert.notEqual(containers[0], held);
+    assert.deepEqual(new Set(scheduler.removeApp("A")), new Set([held, containers[0]]));
+  });
+
+  test("bad calls throw and change nothing", () => {
+    const scheduler = setUp("cpus:1", { A: ["a/b", "cpus:1"] }, { queues: { f: { policy: "fifo" } } });
+    const [container] = scheduler.heartbeat("agent");
+    scheduler.release(container);
+    const before = scheduler.metrics();
+    refuses(() => scheduler.release(container), "NOT_HELD");
+    refuses(() => scheduler.heartbeat("x"), "UNKNOWN_ID");
+    refuses(() => scheduler.request("x", container.demand), "UNKNOWN_ID");
+    refuses(() => scheduler.request("A", container.demand, 1.5), "INVALID_ARGUMENT");
+    refuses(() => scheduler.addApp("A", "new"), "DUPLICATE_ID");
+    refuses(() => scheduler.addApp("B", "a"), "INVALID_ARGUMENT", /leaves/);
+    refuses(() => scheduler.addApp("B", "a/b/c/d"), "INVALID_ARGUMENT", /has apps/);
+    refuses(() => scheduler.addApp("B", "f/g"), "INVALID_ARGUMENT", /fifo/);
+    refuses(() => scheduler.addApp("B", "new//x"), "INVALID_ROLE");
+    refuses(() => scheduler.setQueue("a", { policy: "fifo" }), "INVALID_ARGUMENT");
+    refuses(() => scheduler.setQueue("new", { weight: -1 }), "INVALID_ARGUMENT");
+    refuses(() => scheduler.removeQueue("a/b"), "INVALID_ARGUMENT");
+    assert.deepEqual(scheduler.metrics(), before);
+  });
+
+  test("a queue whose last subqueue is removed is a leaf again", () => {
+    const scheduler = setUp("cpus:1", {}, { queues: { "a/b": {} } });
+    scheduler.removeQueue("a/b");
+    scheduler.addApp("A", "a");
+    scheduler.request("A", new Demand("cpus:1"));
+    assert.equal(winners(scheduler), "A");
+    refuses(() => scheduler.usage("a/b"), "UNKNOWN_ID");
+  });
+});

@@ -1,0 +1,13 @@
+import { simulateAllocator } from "./allocator.js";
+import { simulateCluster } from "./cluster.js";
+import { simulateFairScheduler } from "./fair-scheduler.js";
+import { simulateOfferPool } from "./offer-pool.js";
+import { simulateValues } from "./values.js";
+
+export const SIMULATIONS = {
+  Resources: simulateValues,
+  Allocator: simulateAllocator,
+  Cluster: simulateCluster,
+  FairScheduler: simulateFairScheduler,
+  OfferPool: simulateOfferPool,
+};

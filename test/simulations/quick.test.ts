@@ -1,0 +1,12 @@
+import { withEvictions } from "../support/disturb.js";
+import { forSeeds } from "../support/random.js";
+import { describe } from "../support/suite.js";
+import { SIMULATIONS } from "./all.js";
+
+describe("seeded simulations", (test) => {
+  for (const [name, simulate] of Object.entries(SIMULATIONS)) {
+    test(`${name} agrees with its slow reference`, () => {
+      forSeeds(12, (random) => withEvictions(random, () => simulate(random, 600)));
+    });
+  }
+});
