@@ -1,0 +1,167 @@
+// Shapes that the other rows do not have, to show that there is no cliff beside them.
+import {
+  Allocator,
+  Cluster,
+  Demand,
+  FairScheduler,
+  type Offer,
+  OfferPool,
+  readAgents,
+  Resources,
+  type Strategy,
+} from "resource-math";
+import { type Job, job, type Loop, OURS, type Row } from "../row.js";
+import { xorshift } from "../workloads.js";
+import { declineAll, idsOf } from "./allocator.js";
+
+function row(name: string, expected: string, contestant: () => Loop | Job): Row {
+  return { name: `wide-${name}`, expected, contestants: { [OURS]: contestant } };
+}
+
+/** An operation is a subtract, a contains and an add on one value picked at random. */
+function liveValues(count: number): Row {
+  return row(`live-values-${count}`, `cpus:${24 * count}`, (): Loop => {
+    const agent = Resources.parse("cpus:24;mem:65536;ports:[31000-32000]");
+    const task = Resources.parse("cpus:0.5;mem:512;ports:[31500-31501]");
+    const values = Array.from({ length: count }, () => agent.clone());
+    const next = xorshift(1);
+    return {
+      run(operations) {
+        for (let i = 0; i < operations; i++) {
+          const value = values[next() % count]!;
+          if (!value.subtract(task).contains(task)) value.add(task);
+        }
+      },
+      answer: () => String(Resources.sum(values).get("cpus")),
+    };
+  });
+}
+
+function unevenAgents(): Resources[] {
+  const next = xorshift(3);
+  return Array.from({ length: 500 }, (_, i) => {
+    const reserved = i % 3 === 0 ? `;cpus(team${i % 7}):${1 + (next() % 8)}` : "";
+    return Resources.parse(
+      `cpus:${4 + (next() % 60)};mem:${4096 + (next() % 250000)};ports:[31000-${31010 + (next() % 900)}];fpgas:${1 + (i % 4)}${reserved}`,
+    );
+  });
+}
+
+function unevenCluster(strategy: Strategy, agents: number): Cluster {
+  const cluster = new Cluster({ strategy });
+  const totals = unevenAgents();
+  idsOf("agent", agents).forEach((id, i) =>
+    cluster.addAgent(id, totals[i % totals.length]!, { attributes: { rack: i >> 5 } }),
+  );
+  return cluster;
+}
+
+/** The time is for 20,000 placements that stay. */
+function fill(name: string, strategy: Strategy, agents: number, demand: () => Demand): Row {
+  return row(
+    `fill-${name}`,
+    "20000",
+    job((timed) => {
+      const cluster = unevenCluster(strategy, agents);
+      const wanted = demand();
+      return String(timed(() => Array.from({ length: 20_000 }, () => cluster.place(wanted))).filter(Boolean).length);
+    }),
+  );
+}
+
+function millionAgents(): Loop {
+  const cluster = unevenCluster("spread", 1_000_000);
+  const demand = new Demand("cpus:0.5;mem:512;ports:1");
+  const placement = cluster.place(demand)!;
+  return {
+    run(operations) {
+      for (let i = 0; i < operations; i++) {
+        cluster.release(placement);
+        cluster.place(demand, placement);
+      }
+    },
+    answer: () => placement.agentId,
+  };
+}
+
+/** The time is for five cycles over 10,000 uneven agents, and their declines. */
+function cycles(name: string, roleOf: (index: number) => string): Row {
+  return row(
+    `cycles-${name}`,
+    "0",
+    job((timed) => {
+      const allocator = new Allocator();
+      const totals = unevenAgents();
+      idsOf("framework", 1000).forEach((id, i) => allocator.addFramework(id, { roles: [roleOf(i)] }));
+      idsOf("agent", 10_000).forEach((id, i) => allocator.addAgent(id, totals[i % totals.length]!));
+      const offers: Offer[] = [];
+      timed(() => {
+        for (let round = 0; round < 5; round++) declineAll(allocator, allocator.allocate(offers), 0);
+      });
+      return offers.length >= 10_000 ? String(allocator.metrics().offers) : "too few offers";
+    }),
+  );
+}
+
+/** The time is for filling 2,000 agents to the brim, where each heartbeat ends in a search that finds nothing. */
+const fullHeartbeats = job((timed) => {
+  const scheduler = new FairScheduler();
+  const next = xorshift(5);
+  const agents = idsOf("agent", 2000);
+  for (const id of agents) scheduler.addAgent(id, "cpus:32;mem:65536");
+  idsOf("app", 10_000).forEach((id, i) => {
+    const amounts =
+      i % 2 ? { cpus: 4 + (next() % 4), mem: 512 + (next() % 512) } : { cpus: 0.5, mem: 8000 + (next() % 8000) };
+    scheduler.addApp(id, `p${i % 10}/q${i % 200}`);
+    scheduler.request(id, new Demand(amounts), 5);
+  });
+  timed(() => agents.forEach((id) => scheduler.heartbeat(id)));
+  return String(agents.flatMap((id) => scheduler.heartbeat(id)).length);
+});
+
+/** The time is for 200 rounds of 100 offers, 100 placements and a settlement. */
+const offerRounds = job((timed) => {
+  const pool = new OfferPool();
+  const resources = Resources.parse("cpus:4;mem:4096;ports:[31000-32000]").toJSON();
+  const demand = new Demand("cpus:1;mem:128;ports:1");
+  let accepted = 0;
+  timed(() => {
+    for (let round = 0; round < 200; round++) {
+      pool.add(Array.from({ length: 100 }, (_, i) => ({ id: `${round}-${i}`, agent_id: `agent${i}`, resources })));
+      const placements = Array.from({ length: 100 }, () => pool.place(demand)!);
+      accepted += pool.settle().accept.length;
+      for (const placement of placements) pool.release(placement);
+    }
+  });
+  return String(accepted);
+});
+
+const bigDump = job((timed) => {
+  const slaves = idsOf("agent", 10_000).map((id) => ({
+    id,
+    hostname: id,
+    resources: { cpus: 24, mem: 65536, ports: "[31000-32000]" },
+    reserved_resources: { web: { cpus: 4, ports: "[31000-31099]" } },
+    used_resources: { cpus: 6.5, mem: 1024, ports: "[31000-31000, 31500-31501]" },
+  }));
+  return String(timed(() => readAgents({ slaves })).length);
+});
+
+const onePerHost = (): Demand => new Demand("cpus:1", { constraints: [{ attribute: "hostname", maxPerValue: 1 }] });
+
+export const WIDE_ROWS: Row[] = [
+  ...[1000, 100_000, 500_000].map(liveValues),
+  ...(["first", "pack", "spread"] as const).map((strategy) =>
+    fill(strategy, strategy, 20_000, () => new Demand("cpus:1;mem:2048;ports:2")),
+  ),
+  fill("custom-name", "first", 20_000, () => new Demand("fpgas:1;mem:2048;ports:2")),
+  fill("fixed-port", "first", 20_000, () => new Demand("cpus:1", { fixed: "ports:[31000-31000]" })),
+  fill("one-a-host-first", "first", 20_000, onePerHost),
+  fill("one-a-host-pack", "pack", 20_000, onePerHost),
+  row("place-million", "agent0", millionAgents),
+  cycles("flat-roles", (i) => `team${i}`),
+  cycles("deep-roles", (i) => `team${i % 7}/${[...i.toString(2).padStart(10, "0")].join("/")}`),
+  row("full-heartbeats", "0", fullHeartbeats),
+  row("offer-rounds", "5000", offerRounds),
+  row("read-agents-10000", "10000", bigDump),
+];

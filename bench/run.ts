@@ -1,0 +1,43 @@
+// What the two commands share.
+import { cpus } from "node:os";
+import { resolve } from "node:path";
+import Benchmark from "benchmark";
+import { measure } from "./measure.js";
+import { withMesos } from "./recorded.js";
+import type { Result, Row } from "./row.js";
+import { calibrate } from "./workloads.js";
+
+export interface Run {
+  readonly machine: string;
+  readonly calibrationNs: number;
+  readonly results: readonly Result[];
+}
+
+/** npm runs a script in the package's folder, but a path means what it did where the user typed it. */
+export function userPath(path: string): string {
+  return resolve(process.env.INIT_CWD ?? ".", path);
+}
+
+export function progress(text: string): void {
+  process.stderr.write(process.stderr.isTTY ? `\r\x1b[K${text}` : text && `${text}\n`);
+}
+
+export async function runRows(rows: readonly Row[], seconds: number): Promise<Run> {
+  const calibrationNs = calibrate();
+  const results: Result[] = [];
+  for (const row of rows) {
+    progress(`[${results.length + 1}/${rows.length}] ${row.name}`);
+    results.push(withMesos(await measure(row, { Benchmark, seconds, collectGarbage: () => gc?.() }), calibrationNs));
+  }
+  progress("");
+  const machine = `Node ${process.versions.node} on ${cpus()[0]?.model.trim() ?? process.arch}, calibration loop at ${calibrationNs.toFixed(2)} ns`;
+  return { machine, calibrationNs, results };
+}
+
+/** Bad arguments and bad input end in one line, not a stack trace. */
+export function runCommand(main: () => Promise<void>): void {
+  main().catch((error: NodeJS.ErrnoException) => {
+    console.error(error.code === undefined ? error : `error: ${error.message}`);
+    process.exitCode = 1;
+  });
+}

@@ -1,0 +1,69 @@
+export type Pair = [number, number];
+
+/** On one repeated operand the CPU learns the branches, so loops rotate through this many. */
+export const OPERANDS = 64;
+export const ROTATION = OPERANDS - 1;
+
+export function operands<T>(make: (index: number) => T): T[] {
+  return Array.from({ length: OPERANDS }, (_, index) => make(index));
+}
+
+export function xorshift(seed: number): () => number {
+  let x = seed;
+  return () => {
+    x ^= x << 13;
+    x ^= x >>> 17;
+    x ^= x << 5;
+    return x >>> 0;
+  };
+}
+
+export function randomRanges(count: number, seed: number): Pair[] {
+  const next = xorshift(seed);
+  let end = 0;
+  return Array.from({ length: count }, () => {
+    const begin = end + 2 + (next() % 8);
+    end = begin + (next() % 8);
+    return [begin, end];
+  });
+}
+
+export function shuffled<T>(items: readonly T[], seed: number): T[] {
+  const next = xorshift(seed);
+  const copy = [...items];
+  for (let i = copy.length - 1; i > 0; i--) {
+    const j = next() % (i + 1);
+    [copy[i], copy[j]] = [copy[j]!, copy[i]!];
+  }
+  return copy;
+}
+
+/** The odd ports from 1, moved up by `offset`. */
+export function oddPorts(count: number, offset: number): Pair[] {
+  return Array.from({ length: count }, (_, i) => [offset + 2 * i + 1, offset + 2 * i + 1]);
+}
+
+export function portsText(pairs: readonly Pair[]): string {
+  return `ports:[${pairs.map((pair) => pair.join("-")).join(",")}]`;
+}
+
+/** The time of one step of the loop that Mesos's recorded times were taken beside. */
+export function calibrate(): number {
+  const steps = 5e7;
+  let best = Infinity;
+  for (let round = 0; round < 4; round++) {
+    const start = performance.now();
+    if (spin(steps) !== 0) best = Math.min(best, ((performance.now() - start) * 1e6) / steps);
+  }
+  return best;
+}
+
+function spin(steps: number): number {
+  let x = 1;
+  for (let i = 0; i < steps; i++) {
+    x ^= x << 13;
+    x ^= x >>> 17;
+    x ^= x << 5;
+  }
+  return x;
+}
