@@ -39,6 +39,7 @@ export const PERSISTENT = 16;
 export const ALLOCATED = 32;
 export const INDIVISIBLE = 64;
 export const MOUNTED = 128;
+export const GPUS = 256;
 
 // How `select` relates an entry to its subject.
 export const ANY = 0;

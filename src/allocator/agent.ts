@@ -1,26 +1,25 @@
-import { add, Cell, minus, NOTHING, subtract } from "../kernel/arithmetic.js";
-import { flagsIn, totalOf, withFlags } from "../kernel/queries.js";
-import { quantityNamed, SCALAR, SHARED } from "../model/descriptor.js";
+import { add, Cell, clone, contains, copy, minus, NOTHING } from "../kernel/arithmetic.js";
+import { flagsIn, withFlags } from "../kernel/queries.js";
+import { SHARED } from "../model/descriptor.js";
 import type { FilterGroup } from "./filters.js";
 import type { Holding } from "./holdings.js";
 import type { ReservedPart } from "./quota.js";
 
-const GPUS = quantityNamed("gpus");
 const unshared = new Cell();
+const held = new Cell();
 
 export class Agent {
   readonly id: string;
   readonly attributes: ReadonlyMap<string, string> | undefined;
   /** Never changed in place, so that it can share its data with the caller's value. */
-  total: Cell;
-  /** Every flag of any entry of the total, or -1 until asked for. */
-  private totalFlags = -1;
-  private totalHasGpus = false;
-  /** What is offered or allocated, but for shared volumes, which stay free. */
-  held: Cell | undefined = undefined;
-  /** Total less held. Read it through `Books.freeOf`. */
-  free: Cell | undefined = undefined;
+  total = NOTHING;
+  /** Every flag of any entry of the total. */
+  flags = 0;
+  /** The total less what is held. Shared volumes always stay in it. Read it through `Books.freeOf`. */
+  free = NOTHING;
   isFreeStale = true;
+  /** More is held than the total has, so what is given back is not simply free again. */
+  isOverdrawn = false;
   changedInCycle = -1;
   isActive = true;
   isRemoved = false;
@@ -28,40 +27,25 @@ export class Agent {
   firstHolding: Holding | undefined = undefined;
   firstFilterGroup: FilterGroup | undefined = undefined;
 
-  constructor(id: string, total: Cell, attributes: ReadonlyMap<string, string> | undefined) {
+  constructor(id: string, attributes: ReadonlyMap<string, string> | undefined) {
     this.id = id;
-    this.total = total;
     this.attributes = attributes;
-  }
-
-  setTotal(total: Cell): void {
-    this.total = total;
-    this.totalFlags = -1;
-  }
-
-  get flags(): number {
-    if (this.totalFlags < 0) {
-      this.totalFlags = flagsIn(this.total);
-      this.totalHasGpus = totalOf(this.total, GPUS, SCALAR) > 0;
-    }
-    return this.totalFlags;
-  }
-
-  get hasGpus(): boolean {
-    return this.flags !== 0 && this.totalHasGpus;
-  }
-
-  hold(resources: Cell, flags: number): void {
-    add((this.held ??= new Cell()), withoutShared(resources, flags));
-  }
-
-  letGo(resources: Cell, flags: number): void {
-    subtract(this.held!, withoutShared(resources, flags));
   }
 
   recomputeFree(): Cell {
     this.isFreeStale = false;
-    return (this.free = minus(this.total, this.held ?? NOTHING, this.free ?? new Cell()));
+    const first = this.firstHolding;
+    if (first === undefined) {
+      this.isOverdrawn = false;
+      return (this.free = clone(this.total));
+    }
+    copy(NOTHING, held);
+    for (let holding: Holding | undefined = first; holding !== undefined; holding = holding.nextOnAgent) {
+      if (holding.isOffered) add(held, withoutShared(holding.offered, flagsIn(holding.offered)));
+      add(held, withoutShared(holding.allocated, flagsIn(holding.allocated)));
+    }
+    this.isOverdrawn = !contains(this.total, held);
+    return (this.free = minus(this.total, held, this.free === NOTHING ? undefined : this.free));
   }
 }
 

@@ -134,8 +134,8 @@ export class Allocator {
     checkNewId(books.agents, id, "agent");
     if (used?.length) books.checkCountable(sumOfUsage(used));
 
-    const agent = new Agent(id, resources, attributes);
-    books.changeTotal(agent, NOTHING, resources);
+    const agent = new Agent(id, attributes);
+    books.setTotal(agent, resources);
     books.agents.set(id, agent);
     this.order.add(agent);
     if (used === undefined) return;
@@ -149,7 +149,7 @@ export class Allocator {
   updateAgent(id: string, total: ResourcesLike): Offer[] {
     const resources = withoutAllocations(ownCellOf(total));
     const agent = this.agent(id);
-    this.books.changeTotal(agent, agent.total, resources);
+    this.books.setTotal(agent, resources);
     return [];
   }
 
@@ -159,7 +159,7 @@ export class Allocator {
     const agent = this.agent(id);
     const offers = this.deactivateAgent(id);
     this.releaseAll(holdingsOn(agent));
-    books.changeTotal(agent, agent.total, NOTHING);
+    books.setTotal(agent, NOTHING);
     books.freeOf(agent);
     books.agents.delete(id);
     books.changedAgentCount--;
@@ -239,7 +239,7 @@ export class Allocator {
       if (!isEmpty(unshared) && this.books.isSharedElsewhere(agent, unshared, before)) {
         fail("INVALID_OPERATION", `${brief(unshared)} is still offered or in use elsewhere`);
       }
-      this.books.changeTotal(agent, agent.total, total);
+      this.books.setTotal(agent, total);
       this.books.convert(holding, before, after);
     }
     return { frameworkId, role, agentId, resources: new Resources(after) };
@@ -406,7 +406,7 @@ export class Allocator {
     return holdings
       .filter(({ isOffered }) => isOffered)
       .map((holding) => {
-        const offer = offerOf(holding, holding.offered!);
+        const offer = offerOf(holding, holding.offered);
         this.books.decline(holding, offer.resources.cell);
         return offer;
       });
@@ -416,7 +416,7 @@ export class Allocator {
   private releaseAll(holdings: readonly Holding[]): void {
     for (const holding of holdings) {
       const { framework } = holding.member;
-      this.books.release(holding, clone(holding.allocated!));
+      this.books.release(holding, clone(holding.allocated));
       this.forgetIfUnused(framework);
     }
   }

@@ -1,5 +1,5 @@
 // Who holds what. Every change moves totals, shares and quota consumption by its difference.
-import { add, Cell, clone, contains, copy, isEmpty, NOTHING, overlaps, plus, subtract } from "../kernel/arithmetic.js";
+import { accumulate, add, Cell, contains, copy, isEmpty, NOTHING, overlaps, plus, subtract } from "../kernel/arithmetic.js";
 import { flagsIn, quantitiesOf, withFlags } from "../kernel/queries.js";
 import { RESERVED, SCALAR, SHARED } from "../model/descriptor.js";
 import { type Agent, withoutShared } from "./agent.js";
@@ -27,39 +27,38 @@ export class Books {
     this.roles = new Roles(this.quota, excluded);
   }
 
-  /** Counts `total` in place of `earlier`. If the cluster's sum overflows, nothing changes. */
-  changeTotal(agent: Agent, earlier: Cell, total: Cell): void {
-    quantitiesOf(total, SCALAR, 0, scalars);
-    if (earlier !== NOTHING) quantitiesOf(earlier, SCALAR, 0, earlierScalars);
-    this.roles.tree.changeTotals(earlier === NOTHING ? NOTHING : earlierScalars, scalars);
-    const reserved = flagsIn(total) & RESERVED ? this.quota.reserve(total) : undefined;
+  /** If the cluster's sum overflows, nothing changes. */
+  setTotal(agent: Agent, total: Cell): void {
+    const earlier = agent.total === NOTHING ? NOTHING : quantitiesOf(agent.total, SCALAR, 0, earlierScalars);
+    this.roles.tree.changeTotals(earlier, quantitiesOf(total, SCALAR, 0, scalars));
+    agent.total = total;
+    agent.flags = flagsIn(total);
+    agent.isFreeStale = true;
+    const reserved = agent.flags & RESERVED ? this.quota.reserve(total) : undefined;
     if (agent.reserved) this.quota.unreserve(agent.reserved);
     agent.reserved = reserved;
-    agent.setTotal(total);
     this.markChanged(agent);
   }
 
-  markChanged(agent: Agent): void {
-    agent.isFreeStale = true;
+  private markChanged(agent: Agent): void {
     if (agent.changedInCycle === this.cycle) return;
     agent.changedInCycle = this.cycle;
     this.changedAgentCount++;
   }
 
-  /** Worked out at most once a change. */
+  /** Worked out when the total has changed, and from then on kept by difference. */
   freeOf(agent: Agent): Cell {
-    if (!agent.isFreeStale) return agent.free!;
-    if (agent.free !== undefined) this.quota.removeRoom(agent.free);
-    const free = agent.recomputeFree();
-    this.quota.addRoom(free);
-    return free;
+    if (!agent.isFreeStale) return agent.free;
+    this.quota.removeRoom(agent.free);
+    this.quota.addRoom(agent.recomputeFree());
+    return agent.free;
   }
 
   /** Headroom is not kept up until a guarantee needs it. */
   startCountingRoom(): void {
     if (this.quota.room !== undefined) return;
     this.quota.room = new Cell();
-    for (const { free } of this.agents.values()) if (free !== undefined) this.quota.addRoom(free);
+    for (const { free } of this.agents.values()) this.quota.addRoom(free);
   }
 
   /** Throws if usage of this much more could not be counted. */
@@ -70,50 +69,57 @@ export class Books {
   /** `resources` is part of what is free on the agent, and may be that very cell. */
   offer(holding: Holding, resources: Cell): void {
     const { agent } = holding;
-    this.hold(holding, resources, agent.flags);
+    this.count(holding, resources, agent.flags, true);
     this.roles.countGrant(holding.member);
-    this.addOffered(holding, resources);
     this.quota.removeRoom(resources);
-    const taken = withoutShared(resources, agent.flags);
-    if (taken === agent.free) copy(NOTHING, taken);
-    else subtract(agent.free!, taken);
+    if (resources === agent.free && !holding.isOffered && !(agent.flags & SHARED)) {
+      swapOfferedAndFree(holding);
+    } else {
+      holding.offered = accumulate(holding.offered, resources);
+      subtract(agent.free, withoutShared(resources, agent.flags));
+    }
+    this.setOffered(holding, true);
   }
 
   /** For resources that were in use before the agent was added. */
   recover(holding: Holding, resources: Cell): void {
-    const flags = flagsIn(resources);
-    const isFirst = holding.agent.held === undefined && !(flags & SHARED);
-    if (isFirst) holding.agent.held = clone(resources);
-    else holding.agent.hold(resources, flags);
-    this.count(holding, resources, flags, true);
+    this.count(holding, resources, flagsIn(resources), true);
     this.roles.countGrant(holding.member);
-    if (holding.allocated === undefined) holding.allocated = clone(resources);
-    else add(holding.allocated, resources);
+    holding.allocated = accumulate(holding.allocated, resources);
   }
 
   accept(holding: Holding, resources: Cell): void {
-    add((holding.allocated ??= new Cell()), resources);
+    holding.allocated = accumulate(holding.allocated, resources);
     this.removeOffered(holding, resources);
   }
 
   decline(holding: Holding, resources: Cell): void {
-    this.removeOffered(holding, resources);
-    this.letGo(holding, resources);
-    this.closeIfEmpty(holding);
+    const flags = flagsIn(resources);
+    const { agent } = holding;
+    const isExact = !agent.isFreeStale && !agent.isOverdrawn && !(flags & SHARED);
+    if (isExact && isEmpty(agent.free) && contains(resources, holding.offered)) {
+      swapOfferedAndFree(holding);
+      this.setOffered(holding, false);
+    } else {
+      this.removeOffered(holding, resources);
+      this.addFree(agent, resources, flags);
+    }
+    this.letGo(holding, resources, flags);
   }
 
   release(holding: Holding, resources: Cell): void {
-    subtract(holding.allocated!, resources);
-    this.letGo(holding, resources);
-    this.closeIfEmpty(holding);
+    const flags = flagsIn(resources);
+    subtract(holding.allocated, resources);
+    this.addFree(holding.agent, resources, flags);
+    this.letGo(holding, resources, flags);
   }
 
-  /** Replaces part of an offer with what an operation made of it. */
+  /** Replaces part of an offer with what an operation made of it. The total must just have been set. */
   convert(holding: Holding, before: Cell, after: Cell): void {
-    this.removeOffered(holding, before);
-    this.letGo(holding, before);
-    this.hold(holding, after, flagsIn(after));
-    this.addOffered(holding, after);
+    subtract(holding.offered, before);
+    this.count(holding, before, flagsIn(before), false);
+    this.count(holding, after, flagsIn(after), true);
+    add(holding.offered, after);
   }
 
   /** Whether anyone holds these shared volumes, apart from the copies in `own`. */
@@ -123,41 +129,33 @@ export class Books {
     return overlaps(otherVolumes, sharedVolumes);
   }
 
-  private addOffered(holding: Holding, resources: Cell): void {
-    add((holding.offered ??= new Cell()), resources);
-    if (!holding.isOffered) this.offerCount++;
-    holding.isOffered = true;
+  private setOffered(holding: Holding, isOffered: boolean): void {
+    if (holding.isOffered !== isOffered) this.offerCount += isOffered ? 1 : -1;
+    holding.isOffered = isOffered;
   }
 
   private removeOffered(holding: Holding, resources: Cell): void {
-    const offered = holding.offered!;
-    if (!contains(resources, offered)) return subtract(offered, resources);
-    copy(NOTHING, offered);
-    holding.isOffered = false;
-    this.offerCount--;
+    subtract(holding.offered, resources);
+    this.setOffered(holding, !isEmpty(holding.offered));
   }
 
-  private closeIfEmpty(holding: Holding): void {
+  private addFree(agent: Agent, resources: Cell, flags: number): void {
+    agent.isFreeStale ||= agent.isOverdrawn;
+    if (!agent.isFreeStale) agent.free = accumulate(agent.free, withoutShared(resources, flags));
+  }
+
+  /** Call this after the resources have gone from the holding to the agent. */
+  private letGo(holding: Holding, resources: Cell, flags: number): void {
+    const { agent, member } = holding;
+    this.count(holding, resources, flags, false);
+    if (!agent.isFreeStale) this.quota.addRoom(resources);
+    this.markChanged(agent);
     if (!holding.isEmpty) return;
-    const { member } = holding;
     this.holdings.close(holding);
     this.roles.pruneMember(member);
   }
 
-  /** Call this before the holding has the resources. */
-  private hold(holding: Holding, resources: Cell, flags: number): void {
-    this.count(holding, resources, flags, true);
-    holding.agent.hold(resources, flags);
-  }
-
-  /** Call this after the holding has lost the resources. */
-  private letGo(holding: Holding, resources: Cell): void {
-    const flags = flagsIn(resources);
-    this.count(holding, resources, flags, false);
-    holding.agent.letGo(resources, flags);
-    this.markChanged(holding.agent);
-  }
-
+  /** The holding must not have the resources at this point, whether it is gaining or losing them. */
   private count({ member, agent }: Holding, resources: Cell, flags: number, isGained: boolean): void {
     const { tree } = this.roles;
     quantitiesOf(resources, SCALAR, SHARED, scalars);
@@ -188,9 +186,16 @@ export class Books {
       let above: RoleTreeNode | undefined = holding.member;
       while (above !== undefined && above !== node) above = above.parent;
       if (above === undefined) continue;
-      add(otherVolumes, withFlags(holding.offered ?? NOTHING, SHARED, 0, scalars));
-      add(otherVolumes, withFlags(holding.allocated ?? NOTHING, SHARED, 0, scalars));
+      add(otherVolumes, withFlags(holding.offered, SHARED, 0, scalars));
+      add(otherVolumes, withFlags(holding.allocated, SHARED, 0, scalars));
     }
     return otherVolumes;
   }
+}
+
+/** An agent is usually offered whole and declined whole, and then its resources need not be copied at all. */
+function swapOfferedAndFree(holding: Holding): void {
+  const { agent, offered } = holding;
+  holding.offered = agent.free;
+  agent.free = offered;
 }

@@ -1,7 +1,7 @@
 // One allocation cycle: unmet guarantees first, then everyone by share.
 import { add, Cell, copy, isEmpty, minus, NOTHING, overlaps } from "../kernel/arithmetic.js";
 import { maskOf, quantitiesOf, withFlags } from "../kernel/queries.js";
-import { RESERVED, SCALAR } from "../model/descriptor.js";
+import { GPUS, RESERVED, SCALAR } from "../model/descriptor.js";
 import { cutTo, reusableAt } from "../model/refill.js";
 import type { Agent } from "./agent.js";
 import type { Books } from "./books.js";
@@ -30,7 +30,6 @@ export class Cycle {
   private agent!: Agent;
   private visit = 0;
   private flags = 0;
-  private hasGpus = false;
 
   // The last candidate. Most roles would get the same one, so it is worked out again only for those that differ.
   private candidate = NOTHING;
@@ -55,7 +54,7 @@ export class Cycle {
     this.hasNeed = !isEmpty(copy(books.quota.currentNeed(), this.quotaCut.need));
     if (books.roles.root.activeCount > 0) {
       // The headroom counts every agent, so all must be up to date before the first is visited.
-      for (let i = 0; this.hasNeed && i < agents.length; i++) if (!agents[i]!.isRemoved) books.freeOf(agents[i]!);
+      for (let i = 0; this.hasNeed && i < agents.length; i++) books.freeOf(agents[i]!);
       this.runStage(agents, true);
       this.runStage(agents, false);
     }
@@ -74,7 +73,6 @@ export class Cycle {
       if (!this.hasMoreToOffer()) continue;
       this.visit++;
       this.flags = agent.flags;
-      this.hasGpus = agent.hasGpus;
       const { reserved } = agent;
       for (let part = 0; reserved !== undefined && part < reserved.length; part++) {
         reserved[part]!.account.reservedOnVisit = this.visit;
@@ -118,7 +116,7 @@ export class Cycle {
   }
 
   private hasAllocatableBesidesPlain(): boolean {
-    const free = this.agent.free!;
+    const free = this.agent.free;
     minus(free, withFlags(free, SCALAR, NOT_PLAIN, scratch), scratch);
     return overlaps(quantitiesOf(scratch, 0, 0, scratch), this.minAllocatableNames);
   }
@@ -135,7 +133,7 @@ export class Cycle {
   }
 
   private visitMembers(role: Role): boolean {
-    const { flags, hasGpus, filters } = this;
+    const { flags, filters } = this;
     const members = this.books.roles.tree.ordered(role.own!);
     const account = role.account!;
     const candidateRole = account.quota !== undefined || account.reservedOnVisit === this.visit ? role : undefined;
@@ -145,7 +143,7 @@ export class Cycle {
     for (let i = 0; i < members.size; i++) {
       const member = members.at(i) as Member;
       if (member.activeCount === 0) break;
-      if (hasGpus && !member.framework.takesGpus) continue;
+      if (flags & GPUS && !member.framework.takesGpus) continue;
       const refusedFlags = flags & NOT_PLAIN ? member.framework.refusedFlags & flags : 0;
       if (refusedFlags !== this.candidateRefusedFlags) this.prepareCandidate(role, refusedFlags);
       if (this.candidate === NOTHING) {
@@ -160,7 +158,7 @@ export class Cycle {
 
   private prepareCandidate(role: Role, refusedFlags: number): void {
     const account = role.account!;
-    const free = this.agent.free!;
+    const free = this.agent.free;
     let candidate = free;
     if ((this.flags & RESERVED) | refusedFlags) {
       candidate = eligiblePart(free, account.reservedOnVisit === this.visit ? role.roleKey : undefined, refusedFlags);

@@ -1,4 +1,4 @@
-import { type Cell, isEmpty } from "../kernel/arithmetic.js";
+import { isEmpty, NOTHING } from "../kernel/arithmetic.js";
 import { Link } from "../model/chain.js";
 import { Stack } from "../model/stack.js";
 import type { Agent } from "./agent.js";
@@ -9,8 +9,8 @@ export class Holding {
   member!: Member;
   agent!: Agent;
   /** Each is made when first needed, and then kept. */
-  offered: Cell | undefined = undefined;
-  allocated: Cell | undefined = undefined;
+  offered = NOTHING;
+  allocated = NOTHING;
   isOffered = false;
   /** The cycle that last added to `offered`, and where that cycle lists the offer. */
   offeredInCycle = -1;
@@ -19,7 +19,7 @@ export class Holding {
   readonly memberLink = new Link<Holding>(this);
 
   get isEmpty(): boolean {
-    return !this.isOffered && (this.allocated === undefined || isEmpty(this.allocated));
+    return !this.isOffered && isEmpty(this.allocated);
   }
 }
 

@@ -1,6 +1,6 @@
 // Arithmetic on cells. Where there is an `into`, it may be an operand; without it the result is a new cell.
-import { addressOf, deliver, moveTo, open, openToWrite } from "./arena.js";
-import type { Cell } from "./cell.js";
+import { addressOf, clone, deliver, moveTo, open, openToWrite } from "./arena.js";
+import { type Cell, NOTHING } from "./cell.js";
 import { countAt } from "./homes.js";
 import { wasm } from "./instance.js";
 
@@ -11,6 +11,13 @@ export function add(target: Cell, operand: Cell): void {
   const before = openToWrite(target);
   const after = wasm.add(before, addressOf(operand));
   if (after !== before) moveTo(target, after);
+}
+
+/** Adds in place and returns the target, or if that is `NOTHING`, returns a clone to use in its place. */
+export function accumulate(target: Cell, operand: Cell): Cell {
+  if (target === NOTHING) return clone(operand);
+  add(target, operand);
+  return target;
 }
 
 export function subtract(target: Cell, operand: Cell): void {
@@ -57,5 +64,5 @@ export function entryCount(cell: Cell): number {
 }
 
 export function isEmpty(cell: Cell): boolean {
-  return entryCount(cell) === 0;
+  return cell === NOTHING || entryCount(cell) === 0;
 }

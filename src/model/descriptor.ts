@@ -1,5 +1,6 @@
 import {
   ALLOCATED,
+  GPUS,
   INDIVISIBLE,
   MOUNTED,
   PERSISTENT,
@@ -11,7 +12,7 @@ import {
 import type { DiskJSON, LabelsJSON, ReservationJSON, ValueType } from "./json.js";
 import { compareText, UNRESERVED } from "./roles.js";
 
-export { ALLOCATED, INDIVISIBLE, PERSISTENT, RESERVED, REVOCABLE, SCALAR, SHARED };
+export { ALLOCATED, GPUS, INDIVISIBLE, PERSISTENT, RESERVED, REVOCABLE, SCALAR, SHARED };
 
 export type Reservation = ReservationJSON & Required<Pick<ReservationJSON, "type" | "role">>;
 
@@ -77,9 +78,10 @@ export function isIndivisible(disk: DiskJSON | undefined): boolean {
   return isWholeDisk || disk.persistence !== undefined;
 }
 
-function flagsOf({ type, reservations, allocation, disk, revocable, shared }: Traits): number {
+function flagsOf({ name, type, reservations, allocation, disk, revocable, shared }: Traits): number {
   return (
     (type === "SCALAR" ? SCALAR : 0) |
+    (type === "SCALAR" && name === "gpus" ? GPUS : 0) |
     (reservations?.length ? RESERVED : 0) |
     (allocation ? ALLOCATED : 0) |
     (revocable ? REVOCABLE : 0) |
