@@ -1,5 +1,5 @@
 export { contains, equals, has, overlaps } from "./entries/compare";
-export { beginDraft, normalize, resort } from "./entries/draft";
+export { beginDraft, finishDraft, normalize, resort } from "./entries/draft";
 export { add, assign, subtract } from "./entries/in-place";
 export { setKeyTable } from "./entries/key-table";
 export { intersect, minus, plus } from "./entries/merge";

@@ -1,6 +1,10 @@
 // The numbers that the kernel and its TypeScript caller must agree on. Both compile this file.
 // docs/architecture.md draws the layout.
 
+// A fraction passed as an argument may be allocated, so the caller leaves a weight at this address.
+export const WEIGHT = 8;
+export const KEY_TABLE_START = 16;
+
 // A block: header, entries sorted by key, then one list for each ranges entry.
 export const BLOCK_BYTES = 0;
 export const BLOCK_COUNT = 4;

@@ -3,7 +3,9 @@ import { growMemory } from "./host";
 
 /** Before each arena block: a spare word, which a shift in the block before may overwrite, and its capacity. */
 const PREFIX_SIZE: usize = 8;
-const LARGEST_INLINE_COPY: usize = 256;
+/** Vector loops read a little past the end of a list, and must not find the end of memory there. */
+const OVERREAD: usize = 128;
+const LONGEST_LOOPED_COPY: usize = 512;
 
 let top: usize = 0;
 let scratch: usize = 0;
@@ -21,8 +23,7 @@ export function resetScratch(): void {
 
 export function claim(bytes: usize): usize {
   const start = scratch;
-  // The spare vector lets loops read and write whole vectors at the end of memory.
-  const needed = <u64>start + bytes + 16;
+  const needed = <u64>start + bytes + OVERREAD;
   if (needed > memoryEnd) memoryEnd = growMemory(<f64>needed);
   scratch = start + bytes;
   return start;
@@ -47,14 +48,22 @@ export function capacityOf(block: usize): usize {
   return load<usize>(block - 4);
 }
 
-/** Copies a multiple of 8 bytes; the two areas may overlap. Short copies skip `memory.copy`, a call into the engine. */
+/** Copies a multiple of 8 bytes; the two areas may overlap. `memory.copy` calls into the engine, so it is the last resort. */
 export function move(to: usize, from: usize, bytes: usize): void {
-  if (bytes > LARGEST_INLINE_COPY) {
+  if (bytes > LONGEST_LOOPED_COPY) {
     memory.copy(to, from, bytes);
   } else if (to - from >= bytes) {
-    // Words, not vectors: most sources were just written word by word, and a wider load would stall on them.
-    for (let i: usize = 0; i < bytes; i += 8) store<u64>(to + i, load<u64>(from + i));
+    let i: usize = 0;
+    for (; i + 32 <= bytes; i += 32) inline.always(moveTwoVectors(to + i, from + i));
+    for (; i < bytes; i += 8) store<u64>(to + i, load<u64>(from + i));
   } else {
-    for (let i = bytes; i > 0; i -= 8) store<u64>(to + i - 8, load<u64>(from + i - 8));
+    for (; bytes >= 32; bytes -= 32) inline.always(moveTwoVectors(to + bytes - 32, from + bytes - 32));
+    for (; bytes > 0; bytes -= 8) store<u64>(to + bytes - 8, load<u64>(from + bytes - 8));
   }
+}
+
+function moveTwoVectors(to: usize, from: usize): void {
+  const upper = v128.load(from, 16);
+  v128.store(to, v128.load(from));
+  v128.store(to, upper, 16);
 }

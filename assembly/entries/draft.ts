@@ -14,13 +14,14 @@ import {
   isUnique,
   keyOf,
   listBytesOf,
+  listEndOf,
   listOf,
   rowOf,
 } from "./block";
 import { Builder } from "./builder";
 
 export function claimDraft(maxEntries: usize, extraBytes: usize): usize {
-  const draft = claim(maxEntries * ENTRY_SIZE + HEADER_SIZE + extraBytes);
+  const draft = inline.always(claim(maxEntries * ENTRY_SIZE + HEADER_SIZE + extraBytes));
   store<usize>(draft, 0, BLOCK_COUNT);
   return draft;
 }
@@ -31,6 +32,19 @@ export function beginDraft(count: usize, listBytes: usize): usize {
   const draft = claimDraft(count, listBytes);
   store<usize>(draft, count, BLOCK_COUNT);
   return draft;
+}
+
+/** As `normalize`, for a draft whose pairs the caller wrote as (first, last). */
+export function finishDraft(draft: usize): usize {
+  const one = i32x4(0, 1, 0, 1);
+  for (let entry = entriesOf(draft), end = entriesEndOf(draft); entry < end; entry += ENTRY_SIZE) {
+    if (!isList(keyOf(entry))) continue;
+    let pair = listOf(entry);
+    const pairsEnd = listEndOf(entry);
+    for (; pair + 16 <= pairsEnd; pair += 16) v128.store(pair, i32x4.add(v128.load(pair), one));
+    if (pair < pairsEnd) store<u32>(pair, load<u32>(pair, 4) + 1, 4);
+  }
+  return normalize(draft);
 }
 
 /** Appends an entry, and returns it for its amount or list to be set. */
@@ -49,7 +63,7 @@ export function normalize(draft: usize): usize {
     return draft;
   }
   const count = countOf(draft);
-  let order = claim(count << 3);
+  let order = inline.always(claim(count << 3));
   let listBytes: usize = 0;
   for (let i: usize = 0, entry = entriesOf(draft); i < count; i++, entry += ENTRY_SIZE) {
     store<u64>(order + (i << 3), ((<u64>entry) << 32) | keyOf(entry));
@@ -57,28 +71,38 @@ export function normalize(draft: usize): usize {
   }
   order = sortPairs(order, count);
   const orderEnd = order + (count << 3);
-  const pairs = claim(listBytes);
+  const pairs = inline.always(claim(listBytes));
 
   Builder.begin(count, listBytes);
   while (order < orderEnd) {
     const first = load<usize>(order, 4);
     const key = keyOf(first);
-    let amount: i64 = 0;
-    let pairsEnd = pairs;
-    do {
-      const entry = load<usize>(order, 4);
-      if (isList(key)) {
-        move(pairsEnd, listOf(entry), listBytesOf(entry));
-        pairsEnd += listBytesOf(entry);
-      } else {
-        amount = addExact(amount, amountOf(entry), rowOf(entry));
-      }
-      order += 8;
-    } while (order < orderEnd && load<u32>(order) == key && !isUnique(key));
-    if (pairsEnd > pairs) Builder.pushList(first, coalesce(pairs, pairsEnd, Builder.nextList()));
-    else Builder.pushAmount(first, amount);
+    let groupEnd = order + 8;
+    while (groupEnd < orderEnd && load<u32>(groupEnd) == key && !isUnique(key)) groupEnd += 8;
+    if (isList(key)) pushUnion(first, order, groupEnd, pairs);
+    else pushSum(first, order, groupEnd);
+    order = groupEnd;
   }
   return Builder.finish();
+}
+
+function pushSum(first: usize, order: usize, orderEnd: usize): void {
+  let sum: i64 = 0;
+  for (; order < orderEnd; order += 8) sum = addExact(sum, amountOf(load<usize>(order, 4)), rowOf(first));
+  Builder.pushAmount(first, sum);
+}
+
+function pushUnion(first: usize, order: usize, orderEnd: usize, spare: usize): void {
+  let pairs = listOf(first);
+  let pairsEnd = listEndOf(first);
+  if (orderEnd - order > 8) {
+    for (pairs = pairsEnd = spare; order < orderEnd; order += 8) {
+      const entry = load<usize>(order, 4);
+      move(pairsEnd, listOf(entry), listBytesOf(entry));
+      pairsEnd += listBytesOf(entry);
+    }
+  }
+  if (pairs < pairsEnd) Builder.pushList(first, coalesce(pairs, pairsEnd, Builder.nextList()));
 }
 
 /** Puts an arena block back in order after its keys were renumbered. */

@@ -85,7 +85,7 @@ function patchList(target: usize, a: usize, b: usize, adding: bool): bool {
   if (bytes + PAIR_SIZE > capacityOf(target) || end - list >= <usize>MAX_RANGES * PAIR_SIZE) return false;
   if (!adding && first <= firstOf(list) && lastOf(end - PAIR_SIZE) <= last) return false;
 
-  const growth = <usize>splice(list, end, target + bytes, first, last, adding);
+  const growth = <usize>inline.always(splice(list, end, target + bytes, first, last, adding));
   setList(a, list, end + growth);
   store<usize>(target, bytes + growth, BLOCK_BYTES);
   for (let later = a + ENTRY_SIZE; later < entriesEndOf(target); later += ENTRY_SIZE) shiftList(later, growth);

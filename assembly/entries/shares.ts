@@ -1,15 +1,16 @@
 // Ratios between blocks of quantities. Names that the total lacks are left out.
 import { precedes } from "../host";
-import { ENTRY_SIZE } from "../layout";
+import { ENTRY_SIZE, WEIGHT } from "../layout";
 import { claim, resetScratch } from "../memory";
 import { amountAt, amountOf, countOf, entriesEndOf, entriesOf, keyOf, match, rowOf } from "./block";
 
 /** Returns the address of the `count` greatest usage ÷ total ÷ weight, as doubles, greatest first, padded with 0. */
-export function shares(usage: usize, totals: usize, weight: f64, count: usize): usize {
+export function shares(usage: usize, totals: usize, count: usize): usize {
   resetScratch();
   const out = inline.always(claim((count + 1) << 3));
   const outEnd = out + (count << 3);
   for (let slot = out; slot < outEnd; slot += 8) store<f64>(slot, 0);
+  const weight = load<f64>(WEIGHT);
   let unmatched = entriesOf(totals);
   for (let entry = entriesOf(usage), end = entriesEndOf(usage); entry < end; entry += ENTRY_SIZE) {
     const total = inline.always(match(unmatched, entriesEndOf(totals), keyOf(entry)));

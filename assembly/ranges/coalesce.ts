@@ -6,7 +6,7 @@ import { firstOf, guard, lastOf, storePair } from "./list";
 /** A bitmap beats sorting while painting and reading it touch at most this many words a pair. */
 const BITMAP_WORDS_PER_PAIR: u64 = 4;
 
-/** Writes a guarded list at `out` and returns its end. The input, at least one pair, is reordered. */
+/** Writes a guarded list at `out` and returns its end. The input, at least one pair, is reordered unless it is sorted. */
 export function coalesce(pairs: usize, end: usize, out: usize): usize {
   let lowest = u32.MAX_VALUE;
   let highest: u32 = 0;

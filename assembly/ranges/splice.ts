@@ -9,7 +9,9 @@ export function splice(list: usize, end: usize, tailEnd: usize, first: u32, last
   // The words from `from` to `to` are the edges that the range covers or touches.
   const lower = first == 0 ? list : inline.always(search(list, end, first - 1));
   const startsInside = lower < end && firstOf(lower) < first;
-  const upper = lower == end || lastOf(lower) > last ? lower : search(lower, end, last + 1);
+  let upper = lower;
+  if (upper < end && lastOf(upper) <= last) upper += 8;
+  if (upper < end && lastOf(upper) <= last) upper = inline.always(search(upper, end, last + 1));
   const endsInside = upper < end && firstOf(upper) <= last + 1;
   const from = startsInside ? lower + 4 : lower;
   const to = endsInside ? upper + 4 : upper;
@@ -18,7 +20,7 @@ export function splice(list: usize, end: usize, tailEnd: usize, first: u32, last
   const opens = startsInside != adding;
   const closes = endsInside != adding;
   const rest = from + ((usize(opens) + usize(closes)) << 2);
-  if (rest != to) move(rest, to, (tailEnd - to + 4) & ~7);
+  if (rest != to) inline.always(move(rest, to, (tailEnd - to + 4) & ~7));
   if (opens) store<u32>(from, first);
   if (closes) store<u32>(rest - 4, last + 1);
   return <isize>(rest - to);

@@ -13,7 +13,6 @@ import {
   checkStrings,
   checkWeight,
   lookUp,
-  readClock,
   refuseArgument,
 } from "../model/arguments.js";
 import { SHARED } from "../model/descriptor.js";
@@ -21,6 +20,7 @@ import { fail, show } from "../model/error.js";
 import type { Attributes, AttributesLike, OperationJSON } from "../model/json.js";
 import { checkReusable } from "../model/refill.js";
 import { checkRole, parentOf, UNRESERVED } from "../model/roles.js";
+import { keepSpecimen } from "../model/specimens.js";
 import { Limits, type LimitsLike } from "../resources/limits.js";
 import { applyOperations, brief, readOperations } from "../resources/operations.js";
 import { Quantities, quantitiesCell, type QuantitiesLike } from "../resources/quantities.js";
@@ -66,25 +66,24 @@ export class Allocator {
   private readonly cycle: Cycle;
   private readonly order: AgentOrder;
   private readonly times = new CycleTimes();
-  private readonly now: () => number;
 
   constructor(options: AllocatorOptions = {}) {
     checkOptions(options, OPTIONS, "an Allocator's options");
     const { minAllocatable = ["cpus:0.01", "mem:32"], fairnessExclude = [], agentOrder = "random", seed = 1 } = options;
-    const { now = () => performance.now() } = options;
+    const { now } = options;
     checkArray(minAllocatable, "minAllocatable");
     checkStrings(fairnessExclude, "fairnessExclude");
     checkOneOf(agentOrder, ["random", "added"], "agentOrder");
-    checkFunction(now, "now");
+    if (now !== undefined) checkFunction(now, "now");
     if (!Number.isInteger(seed)) refuseArgument("seed", "a whole number", seed);
 
     const minimums = Array.from(minAllocatable, (minimum) => clone(quantitiesCell(minimum)));
     const excluded = maskOf(quantitiesCell(Object.fromEntries(fairnessExclude.map((name) => [name, 1]))));
     this.books = new Books(minimums, excluded);
-    this.filters = new Filters(this.books.agents);
+    this.filters = new Filters(this.books.agents, now);
     this.cycle = new Cycle(this.books, this.filters, minimums);
     this.order = new AgentOrder(agentOrder === "random" ? seed : undefined);
-    this.now = now;
+    keepSpecimen(specimen);
   }
 
   /** Adds an active framework. What agents have reported it to use counts toward its share. */
@@ -205,7 +204,7 @@ export class Allocator {
   /** Frees an offer, or part of one, and keeps it from this framework for at least a second, unless given 0. */
   decline(offer: OfferLike, refuseSeconds = 5): void {
     checkSeconds(refuseSeconds, "refuseSeconds");
-    if (refuseSeconds > 0) this.filters.setTime(readClock(this.now));
+    if (refuseSeconds > 0) this.filters.readClock();
     const resources = resourcesOf(offer);
     const holding = this.holdingWith(offer, resources, "offered");
     if (!holding) return;
@@ -364,7 +363,7 @@ export class Allocator {
 
   private expireFilters(): void {
     if (this.filters.count === 0) return;
-    this.filters.setTime(readClock(this.now));
+    this.filters.readClock();
     this.filters.expire();
   }
 
@@ -425,4 +424,14 @@ export class Allocator {
 function resourcesOf(offer: OfferLike): Cell {
   checkObject(offer, "an offer");
   return withoutAllocations(cellOf(offer.resources));
+}
+
+function specimen(): unknown {
+  const allocator = new Allocator();
+  allocator.addFramework("f", { roles: ["r"] });
+  allocator.setQuota("r", { guarantees: "cpus:1" });
+  allocator.addAgent("a", "cpus:1;cpus(r):1");
+  const [offer] = allocator.allocate();
+  allocator.decline({ ...offer!, resources: "cpus:1" });
+  return [allocator, offer];
 }

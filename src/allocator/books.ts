@@ -1,5 +1,16 @@
 // Who holds what. Every change moves totals, shares and quota consumption by its difference.
-import { accumulate, add, Cell, contains, copy, isEmpty, NOTHING, overlaps, plus, subtract } from "../kernel/arithmetic.js";
+import {
+  accumulate,
+  add,
+  Cell,
+  contains,
+  copy,
+  isEmpty,
+  NOTHING,
+  overlaps,
+  plus,
+  subtract,
+} from "../kernel/arithmetic.js";
 import { flagsIn, quantitiesOf, withFlags } from "../kernel/queries.js";
 import { RESERVED, SCALAR, SHARED } from "../model/descriptor.js";
 import { type Agent, withoutShared } from "./agent.js";

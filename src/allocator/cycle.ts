@@ -1,4 +1,5 @@
 // One allocation cycle: unmet guarantees first, then everyone by share.
+import type { Siblings } from "../fairness/siblings.js";
 import { add, Cell, copy, isEmpty, minus, NOTHING, overlaps } from "../kernel/arithmetic.js";
 import { maskOf, quantitiesOf, withFlags } from "../kernel/queries.js";
 import { GPUS, RESERVED, SCALAR } from "../model/descriptor.js";
@@ -9,7 +10,7 @@ import { eligiblePart, isAllocatable, QuotaCut } from "./candidate.js";
 import type { Filters } from "./filters.js";
 import { type Offer, offerOf } from "./offer.js";
 import { NOT_PLAIN } from "./quota.js";
-import type { Member, Role } from "./roles.js";
+import type { Member, Role, RoleTreeNode } from "./roles.js";
 
 const NO_OFFERS: Offer[] = [];
 const scratch = new Cell();
@@ -30,6 +31,8 @@ export class Cycle {
   private agent!: Agent;
   private visit = 0;
   private flags = 0;
+  private isRemainderNew = false;
+  private readonly positions: number[] = [];
 
   // The last candidate. Most roles would get the same one, so it is worked out again only for those that differ.
   private candidate = NOTHING;
@@ -84,6 +87,7 @@ export class Cycle {
 
   private hasMoreToOffer(): boolean {
     this.candidateRefusedFlags = -1;
+    this.isRemainderNew = true;
     const free = this.books.freeOf(this.agent);
     return isAllocatable(free, this.minAllocatable) && (!this.forGuarantees || this.quotaCut.isNeeded(free));
   }
@@ -111,8 +115,31 @@ export class Cycle {
       if (skipsSaturated && role.account!.isSaturated) continue;
       areAllSaturated = false;
       if (!this.visitRole(role)) return;
+      if (this.flags & RESERVED && this.hasOnlyReserved()) return this.visitReservers(roles, i);
     }
     this.areAllSaturated ||= areAllSaturated;
+  }
+
+  private hasOnlyReserved(): boolean {
+    if (!this.isRemainderNew) return false;
+    this.isRemainderNew = false;
+    return !isAllocatable(withFlags(this.agent.free, 0, RESERVED, scratch), this.minAllocatable);
+  }
+
+  /** Goes straight to the roles that have reservations here, in their order after `position`. */
+  private visitReservers(roles: Siblings<RoleTreeNode>, position: number): void {
+    const reserved = this.agent.reserved!;
+    const { positions } = this;
+    let count = 0;
+    for (let i = 0; i < reserved.length; i++) {
+      const role = this.books.roles.byPath.get(reserved[i]!.account.role);
+      const later = role === undefined || role.activeCount === 0 ? -1 : roles.positionOf(role);
+      if (later <= position) continue;
+      let slot = count++;
+      for (; slot > 0 && positions[slot - 1]! > later; slot--) positions[slot] = positions[slot - 1]!;
+      positions[slot] = later;
+    }
+    for (let i = 0; i < count; i++) if (!this.visitRole(roles.at(positions[i]!) as Role)) return;
   }
 
   private hasAllocatableBesidesPlain(): boolean {

@@ -123,7 +123,7 @@ export class Siblings<N extends Sortable> {
     this.hasNewNames = false;
   }
 
-  private positionOf(node: N): number {
+  positionOf(node: N): number {
     if (this.order[0] === node.slot) return 0;
     return this.hasNewNames ? this.order.indexOf(node.slot) : this.search(node, 1, this.size);
   }

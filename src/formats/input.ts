@@ -43,31 +43,28 @@ export function readOneOrMore(json: unknown, reading: Reading): Entry[] {
 
 /** An agent's `--resources` flag. */
 export function readAgentFlag(text: string, reading: Reading): Entry[] {
-  const entries = JSON_START.test(text) ? readOneOrMore(parseJSON(text), reading) : readText(text, reading);
-  let firstType: string | undefined;
-  let hasSeveralTypes = false;
+  const all = JSON_START.test(text) ? readOneOrMore(parseJSON(text), reading) : readText(text, reading);
+  const entries = all.some(isEmptyEntry) ? all.filter((entry) => !isEmptyEntry(entry)) : all;
   for (const entry of entries) {
-    if (isEmptyEntry(entry)) continue;
     const { name, flags, traits } = entry.descriptor;
     if (flags & (PERSISTENT | REVOCABLE) || traits.reservations?.at(-1)?.type === "DYNAMIC") {
       const kind =
         flags & PERSISTENT ? "a persistent volume" : flags & REVOCABLE ? "revocable" : "dynamically reserved";
       fail("INVALID_RESOURCE", `${show(name)} is ${kind}, which an agent's flag cannot be; use Resources.from`);
     }
-    firstType ??= traits.type;
-    hasSeveralTypes ||= traits.type !== firstType;
   }
-  if (hasSeveralTypes) checkOneTypeEach(entries);
+  checkOneTypeEach(entries);
   return entries;
 }
 
+/** Two types under one name means a list and something else, so only the names of lists need a look. */
 function checkOneTypeEach(entries: readonly Entry[]): void {
-  const types = new Map<string, string>();
-  for (const entry of entries) {
-    if (isEmptyEntry(entry)) continue;
-    const { name, type } = entry.descriptor.traits;
-    const earlier = types.get(name) ?? type;
-    if (earlier !== type) fail("INVALID_RESOURCE", `${show(name)} is both ${earlier} and ${type}; a name has one type`);
-    types.set(name, type);
+  const listTypes = new Map<string, string>();
+  for (const { descriptor, bounds } of entries) if (bounds) listTypes.set(descriptor.name, descriptor.traits.type);
+  if (listTypes.size === 0) return;
+  for (const { descriptor } of entries) {
+    const { name, type } = descriptor.traits;
+    const other = listTypes.get(name) ?? type;
+    if (other !== type) fail("INVALID_RESOURCE", `${show(name)} is both ${type} and ${other}; a name has one type`);
   }
 }

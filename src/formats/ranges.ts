@@ -5,17 +5,34 @@ import { list } from "./fields.js";
 import { readBounds } from "./resource-json.js";
 import { checkRange, checkText, parseRanges } from "./values.js";
 
-/** Returns begin, end, begin, end, … */
-export function readAnyRanges(input: unknown): number[] {
+/** The first `length` numbers are begin, end, begin, end, … They last until the next call. */
+export interface Bounds {
+  readonly bounds: Uint32Array;
+  readonly length: number;
+}
+
+const staging = new Uint32Array(1 << 16);
+
+function roomFor(length: number): Uint32Array {
+  return length <= staging.length ? staging : new Uint32Array(length);
+}
+
+function boundsOf(numbers: readonly number[]): Bounds {
+  const bounds = roomFor(numbers.length);
+  bounds.set(numbers);
+  return { bounds, length: numbers.length };
+}
+
+export function readAnyRanges(input: unknown): Bounds {
   if (typeof input === "string") {
     checkText(input);
-    return parseRanges(input.trim() || "[]");
+    return boundsOf(parseRanges(input.trim() || "[]"));
   }
   if (Array.isArray(input)) return readPairs(input);
   if (isIterable(input)) return readPairs(listOf(input));
   // The JSON of empty ranges is {}.
   if (isFields(input) && ("range" in input || (isRecord(input) && Object.keys(input).length === 0))) {
-    return readBounds(list(input.range, "range"));
+    return boundsOf(readBounds(list(input.range, "range")));
   }
   return refuseArgument("ranges", "a Ranges, text, [begin, end] pairs or { range: [{ begin, end }] }", input);
 }
@@ -27,19 +44,23 @@ function listOf(pairs: Iterable<unknown>): unknown[] {
   return all;
 }
 
-function readPairs(pairs: readonly unknown[]): number[] {
-  checkLimit(pairs.length, MAX_RANGES, "ranges");
-  const bounds = new Array<number>(pairs.length * 2);
-  for (let i = 0; i < pairs.length; i++) {
+function readPairs(pairs: readonly unknown[]): Bounds {
+  const { length } = pairs;
+  checkLimit(length, MAX_RANGES, "ranges");
+  const bounds = roomFor(2 * length);
+  for (let i = 0; i < length; i++) {
     const pair = pairs[i];
-    if (!Array.isArray(pair) || pair.length !== 2) refuseArgument(`range ${i}`, "a pair [begin, end]", pair);
+    if (!Array.isArray(pair) || pair.length !== 2) refusePair(i, pair);
     const begin: unknown = pair[0];
     const end: unknown = pair[1];
-    if (typeof begin !== "number") refuseArgument(`the begin of range ${i}`, "a number", begin);
-    if (typeof end !== "number") refuseArgument(`the end of range ${i}`, "a number", end);
+    if (typeof begin !== "number" || typeof end !== "number") refusePair(i, typeof begin === "number" ? end : begin);
     checkRange(begin, end);
     bounds[2 * i] = begin;
     bounds[2 * i + 1] = end;
   }
-  return bounds;
+  return { bounds, length: 2 * length };
+}
+
+function refusePair(index: number, value: unknown): never {
+  return refuseArgument(`range ${index}`, "a pair of numbers, [begin, end]", value);
 }

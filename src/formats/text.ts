@@ -5,33 +5,57 @@ import { fail, rethrowAt, show } from "../model/error.js";
 import { checkLimit, MAX_ENTRIES } from "../model/limits.js";
 import { checkRole } from "../model/roles.js";
 import type { Reading } from "./reading.js";
-import { checkScalar, checkText, parseDecimal, parseRanges, parseSet } from "./values.js";
+import { checkScalar, checkText, isLineBreak, isSpace, parseDecimal, parseRanges, parseSet } from "./values.js";
 
-/** A head, a colon, and then either a bracketed list, which may span lines, or the rest of the line. */
-const PART = /([^:;]*):\s*(\[[^\];]*\][^;\r\n]*|\{[^};]*\}[^;\r\n]*|[^;\r\n]*)/y;
-const BETWEEN_PARTS = /[\s;]*/y;
+const COLON = 58;
+const SEMICOLON = 59;
+const BRACKET = 91;
+const BRACE = 123;
 const NAME_AND_ROLE = /^([^()]*)\(([^()]*)\)$/;
 const ODD_HEAD = /[()\r\n]|^(?:$|#|--resources|(?:export )?MESOS_RESOURCES)/;
 
 /** Calls `visit` with the trimmed text before and after the colon of each part. */
 export function scanParts(text: string, visit: (head: string, value: string) => void): void {
   checkText(text);
+  const { length } = text;
   let start = 0;
   try {
-    for (let end = start, count = 1; ; count++) {
-      BETWEEN_PARTS.lastIndex = end;
-      BETWEEN_PARTS.test(text);
-      start = PART.lastIndex = BETWEEN_PARTS.lastIndex;
-      if (start === text.length) return;
+    for (let count = 1; ; count++) {
+      while (start < length && (text.charCodeAt(start) === SEMICOLON || isSpace(text.charCodeAt(start)))) start++;
+      if (start === length) return;
       checkLimit(count, MAX_ENTRIES, "entries");
-      const part = PART.exec(text) ?? fail("SYNTAX", `there is no ":"; write name:value, such as cpus:4`);
-      end = PART.lastIndex;
-      visit(part[1]!.trim(), part[2]!.trim());
+      const colon = indexOfEither(text, start, COLON, SEMICOLON);
+      if (colon === length || text.charCodeAt(colon) !== COLON)
+        fail("SYNTAX", `there is no ":"; write name:value, such as cpus:4`);
+      let value = colon + 1;
+      while (value < length && isSpace(text.charCodeAt(value))) value++;
+      const end = endOfValue(text, value);
+      visit(trimmedSlice(text, start, colon), trimmedSlice(text, value, end));
+      start = end;
     }
   } catch (error) {
     const line = text.slice(0, start).split("\n").length;
     rethrowAt(`${line > 1 ? `line ${line}, ` : ""}${show(/[^;\r\n]*/.exec(text.slice(start))![0])}`, error);
   }
+}
+
+function indexOfEither(text: string, from: number, a: number, b: number): number {
+  while (from < text.length && text.charCodeAt(from) !== a && text.charCodeAt(from) !== b) from++;
+  return from;
+}
+
+/** A value ends at a ";" or a line break, but a list may span lines. */
+function endOfValue(text: string, start: number): number {
+  const opener = start < text.length ? text.charCodeAt(start) : 0;
+  // Each closing bracket is two codes after its opening one.
+  let end = opener === BRACKET || opener === BRACE ? indexOfEither(text, start, opener + 2, SEMICOLON) : start;
+  while (end < text.length && text.charCodeAt(end) !== SEMICOLON && !isLineBreak(text.charCodeAt(end))) end++;
+  return end;
+}
+
+function trimmedSlice(text: string, start: number, end: number): string {
+  while (end > start && isSpace(text.charCodeAt(end - 1))) end--;
+  return text.slice(start, end);
 }
 
 export function checkName(name: string): void {

@@ -1,19 +1,30 @@
 // The three kinds of value, as text: 1.5, [1-2, 5-9] and {a, b}.
 import { toThousandths } from "../model/entries.js";
-import { fail, shorten, show } from "../model/error.js";
-import { checkLimit, MAX_MEMBER, MAX_RANGES, MAX_TEXT_LENGTH, THOUSANDTHS_BOUND } from "../model/limits.js";
+import { type ErrorCode, fail, shorten, show } from "../model/error.js";
+import { checkLimit, MAX_ENTRIES, MAX_RANGES, MAX_TEXT_LENGTH, THOUSANDTHS_BOUND } from "../model/limits.js";
 
 /** Masters before 0.28 kept scalars as doubles, and left this much behind of what had been zero. */
 const RESIDUE = 1e-9;
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
-const RANGE = /^(\d+)(?:\s*-\s*(\d+))?$/;
-const LIST_ITEMS = /[^,\r\n]+/g;
+const LIST_SEPARATOR = /[,\r\n]/;
+const COMMA = 44;
+const DASH = 45;
 
 export function checkText(text: string): void {
   checkLimit(text.length, MAX_TEXT_LENGTH, "characters of text");
 }
 
+function digitAt(text: string, index: number): number {
+  const digit = text.charCodeAt(index) - 48;
+  return digit >= 0 && digit <= 9 ? digit : -1;
+}
+
 export function parseDecimal(text: string): number {
+  // Most amounts are short and whole, and reading those takes a fifth of the time of the general way.
+  let whole = 0;
+  let length = 0;
+  for (; length < text.length && digitAt(text, length) >= 0; length++) whole = whole * 10 + digitAt(text, length);
+  if (length === text.length && length > 0 && length < 16) return whole;
   if (DECIMAL.test(text)) return Number(text);
   return fail("SYNTAX", `${show(text)} is not a number; ${adviceOn(shorten(text))}`);
 }
@@ -26,52 +37,90 @@ function adviceOn(text: string): string {
   return "write a decimal such as 1.5, ranges such as [1-5, 80] or a set such as {a, b}";
 }
 
+// Messages are built out of line: the engine would otherwise turn the numbers into text ahead of the checks.
+function refuseAmount(code: ErrorCode, value: number, rule: string): never {
+  return fail(code, `the amount ${value} ${rule}`);
+}
+
+function refuseRange(begin: number, end: number, rule: string): never {
+  return fail("INVALID_RESOURCE", `range ${begin}-${end} ${rule}`);
+}
+
 export function checkQuantity(value: number): number {
-  if (!(value >= 0)) fail("INVALID_RESOURCE", `the amount ${value} must be zero or more`);
-  if (toThousandths(value) >= THOUSANDTHS_BOUND) fail("OVERFLOW", `the amount ${value} must be below 9223372036854775`);
+  if (!(value >= 0)) refuseAmount("INVALID_RESOURCE", value, "must be zero or more");
+  if (toThousandths(value) >= THOUSANDTHS_BOUND) refuseAmount("OVERFLOW", value, "must be below 9223372036854775");
   return value;
 }
 
 export function checkScalar(value: number, dropsResidue: boolean): number {
   if (dropsResidue && Math.abs(value) < RESIDUE) return 0;
   if (checkQuantity(value) > 0 && toThousandths(value) === 0) {
-    fail("INVALID_RESOURCE", `the amount ${value} rounds to nothing; write 0, or at least 0.001`);
+    refuseAmount("INVALID_RESOURCE", value, "rounds to nothing; write 0, or at least 0.001");
   }
   return value;
 }
 
 export function checkRange(begin: number, end: number): void {
-  if (begin >>> 0 !== begin || end >>> 0 !== end) {
-    fail("INVALID_RESOURCE", `range ${begin}-${end} must have whole ends from 0 to ${MAX_MEMBER}`);
-  }
-  if (begin > end) fail("INVALID_RESOURCE", `range ${begin}-${end} ends before it starts`);
+  if (begin >>> 0 !== begin || end >>> 0 !== end) refuseRange(begin, end, "must have whole ends from 0 to 4294967295");
+  if (begin > end) refuseRange(begin, end, "ends before it starts");
 }
 
-function* listItems(text: string, open: string, close: string): Generator<string> {
+function checkBrackets(text: string, open: string, close: string): void {
   if (!text.startsWith(open) || !text.endsWith(close)) {
     fail("SYNTAX", `${show(text)} must start with "${open}" and end with "${close}"`);
   }
-  for (const [item] of text.slice(1, -1).matchAll(LIST_ITEMS)) {
-    const trimmed = item.trim();
-    if (trimmed !== "") yield trimmed;
-  }
+}
+
+export function isLineBreak(code: number): boolean {
+  return code === 10 || code === 13;
+}
+
+export function isSpace(code: number): boolean {
+  return code === 32 || ((code < 32 || code > 127) && /\s/.test(String.fromCharCode(code)));
 }
 
 /** Returns begin, end, begin, end, … */
 export function parseRanges(text: string): number[] {
+  checkBrackets(text, "[", "]");
   const bounds: number[] = [];
-  for (const item of listItems(text, "[", "]")) {
-    const [, first, last] = RANGE.exec(item) ?? fail("SYNTAX", `${show(item)} is not a range; write 80 or 80-89`);
-    const begin = Number(first);
-    const end = last === undefined ? begin : Number(last);
-    checkRange(begin, end);
-    checkLimit(bounds.push(begin, end) / 2, MAX_RANGES, "ranges");
+  // The state of the item being read: -1 stands for a number that has not started.
+  let start = 1;
+  let begin = -1;
+  let end = -1;
+  let hasDash = false;
+  let isAfterSpace = false;
+  for (let i = 1; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    const digit = digitAt(text, i);
+    if (digit >= 0 && !(isAfterSpace && (hasDash ? end : begin) >= 0)) {
+      if (hasDash) end = Math.max(end, 0) * 10 + digit;
+      else begin = Math.max(begin, 0) * 10 + digit;
+      isAfterSpace = false;
+    } else if (code === DASH && begin >= 0 && !hasDash) {
+      hasDash = true;
+    } else if ((code === COMMA || isLineBreak(code) || i === text.length - 1) && hasDash === end >= 0) {
+      if (begin >= 0) {
+        checkRange(begin, hasDash ? end : begin);
+        checkLimit(bounds.push(begin, hasDash ? end : begin) / 2, MAX_RANGES, "ranges");
+      }
+      start = i + 1;
+      begin = end = -1;
+      hasDash = false;
+    } else if (isSpace(code)) {
+      isAfterSpace = true;
+    } else {
+      const [item] = text.slice(start, -1).split(LIST_SEPARATOR, 1);
+      fail("SYNTAX", `${show(item?.trim())} is not a range; write 80 or 80-89`);
+    }
   }
   return bounds;
 }
 
 export function parseSet(text: string): string[] {
-  const items = [...listItems(text, "{", "}")];
+  checkBrackets(text, "{", "}");
+  const parts = text.slice(1, -1).split(LIST_SEPARATOR, MAX_ENTRIES + 1);
+  checkLimit(parts.length, MAX_ENTRIES, "or more set items");
+  const items = parts.map((item) => item.trim()).filter((item) => item !== "");
   const odd = items.find((item) => /[{}[\]]/.test(item));
   if (odd !== undefined) fail("SYNTAX", `set item ${show(odd)} must hold no brackets`);
   return checkItems(items);

@@ -1,5 +1,5 @@
 // Between cells and plain entries.
-import { ENTRY_AMOUNT, ENTRY_LIST_COUNT, ENTRY_LIST_OFFSET, PAIR_SIZE } from "../../assembly/layout.js";
+import { ENTRY_AMOUNT, ENTRY_LIST_COUNT, ENTRY_LIST_OFFSET } from "../../assembly/layout.js";
 import { compareDescriptors, type Descriptor, type Entry, SCALAR } from "../model/descriptor.js";
 import { amountEntry, rangesEntry } from "../model/entries.js";
 import { checkLimit, MAX_ENTRIES } from "../model/limits.js";
@@ -11,6 +11,7 @@ import { rowOf } from "./keys.js";
 import { readAmount, writeAmount } from "./numbers.js";
 
 const LONGEST_INSERTION_SORT = 12;
+const LONGEST_LOOPED_COPY = 64;
 
 /** Entries may come in any order, repeat, be empty, and hold unsorted or overlapping ranges. */
 export function build(entries: readonly Entry[]): Cell {
@@ -30,19 +31,33 @@ export function build(entries: readonly Entry[]): Cell {
     if (bounds === undefined) writeAmount(entry + ENTRY_AMOUNT, amount);
     else list = writeList(entry, list, bounds);
   }
-  return copyOut(wasm.normalize(draft));
+  return copyOut(wasm.finishDraft(draft));
+}
+
+/** A cell of one list, from the first `length` of `bounds`. */
+export function buildRanges(descriptor: Descriptor, bounds: Uint32Array, length: number): Cell {
+  openKeys();
+  rowOf(descriptor);
+  const draft = wasm.beginDraft(1, length * 4);
+  const list = entryAt(draft, 1);
+  setDescriptor(entryAt(draft, 0), descriptor);
+  setList(entryAt(draft, 0), list, length);
+  const target = words;
+  if (length > LONGEST_LOOPED_COPY) target.set(bounds.subarray(0, length), list >> 2);
+  else for (let i = 0; i < length; i++) target[(list >> 2) + i] = bounds[i]!;
+  return copyOut(wasm.finishDraft(draft));
+}
+
+function setList(entry: number, list: number, length: number): void {
+  words[(entry + ENTRY_LIST_OFFSET) >> 2] = list - entry;
+  words[(entry + ENTRY_LIST_COUNT) >> 2] = length >> 1;
 }
 
 function writeList(entry: number, list: number, bounds: readonly number[]): number {
-  const { length } = bounds;
   const target = words;
-  target[(entry + ENTRY_LIST_OFFSET) >> 2] = list - entry;
-  target[(entry + ENTRY_LIST_COUNT) >> 2] = length >> 1;
-  for (let i = 0, at = list >> 2; i < length; i += 2, at += 2) {
-    target[at] = bounds[i]!;
-    target[at + 1] = bounds[i + 1]! + 1;
-  }
-  return list + (length >> 1) * PAIR_SIZE;
+  setList(entry, list, bounds.length);
+  for (let i = 0; i < bounds.length; i++) target[(list >> 2) + i] = bounds[i]!;
+  return list + bounds.length * 4;
 }
 
 function readEntry(entry: number): Entry {

@@ -5,7 +5,7 @@ import { Cell, type Home } from "./cell.js";
 import { doubles, rowDescriptors, words } from "./instance.js";
 import { PINNED_ROWS } from "./keys.js";
 
-const LONGEST_PLAIN_HOME = 256;
+const LONGEST_PLAIN_HOME = 768;
 /** A home this short is kept for reuse however little is stored in it. */
 const ALWAYS_REUSED_HOME = 64;
 
@@ -28,7 +28,20 @@ function lengthAt(block: number): number {
 /** False if a word looks like NaN, whose bits a plain array may not keep. */
 function fillPlain(home: number[], start: number, length: number): boolean {
   const source = doubles;
-  for (let i = 0; i < length; i++) {
+  let i = 0;
+  // The engine does not unroll, and its checks on each turn of a loop cost as much as the copy.
+  for (; i + 4 <= length; i += 4) {
+    const a = source[start + i]!;
+    const b = source[start + i + 1]!;
+    const c = source[start + i + 2]!;
+    const d = source[start + i + 3]!;
+    if (a !== a || b !== b || c !== c || d !== d) return false;
+    home[i + 3] = d;
+    home[i + 2] = c;
+    home[i + 1] = b;
+    home[i] = a;
+  }
+  for (; i < length; i++) {
     const word = source[start + i]!;
     if (word !== word) return false;
     home[i] = word;

@@ -18,6 +18,7 @@ interface Kernel {
   setKeyTable(table: Address): void;
   beginDraft(count: number, listBytes: number): Address;
   normalize(draft: Address): Address;
+  finishDraft(draft: Address): Address;
   resort(block: Address): void;
   readonly assign: BinaryOperation;
   readonly add: BinaryOperation;
@@ -37,7 +38,7 @@ interface Kernel {
   total(block: Address, name: number, required: number): Address;
   members(block: Address): Address;
   unlimited(block: Address): Address;
-  shares(usage: Address, totals: Address, weight: number, count: number): Address;
+  shares(usage: Address, totals: Address, count: number): Address;
   dominantFill(usage: Address, totals: Address, minimum: Address): Address;
   choose(pool: Address, amounts: Address, fixed: Address, role: number, revocable: Bit): Address;
   howMany(pool: Address, amounts: Address, role: number, revocable: Bit): number;

@@ -3,6 +3,7 @@
 // The first rows are pinned: they hold for ever, so a value made of them needs nothing but its block.
 // All later rows last one key epoch, and a value that uses one keeps its descriptors to ask again.
 import {
+  KEY_TABLE_START,
   KIND_AMOUNT,
   KIND_LIST,
   KIND_UNIQUE,
@@ -25,7 +26,6 @@ export const PINNED_ROWS = 4096;
 const PINNED_ROWS_WITH_METADATA = 3072;
 const LONGEST_PINNED_TEXT = 256;
 const FOR_EVER = 2 ** 30 - 1;
-const TABLE_START = 16;
 
 /** A role, with its row remembered. */
 export class RoleKey {
@@ -41,7 +41,7 @@ export class RoleKey {
 const pinnedRows = new Map<string, number>();
 let passingRows = new Map<string, number>();
 let epoch = 0;
-let table = TABLE_START;
+let table = KEY_TABLE_START;
 let tableRows = PINNED_ROWS * 4;
 let passingTextLength = 0;
 
@@ -61,8 +61,8 @@ export function forgetPassingRows(): void {
 
 /** Brings a table that has grown into the arena back to the start of memory, and returns where it ends. */
 export function settleTable(): number {
-  moveTable(TABLE_START);
-  return TABLE_START + tableRows * ROW_SIZE;
+  moveTable(KEY_TABLE_START);
+  return KEY_TABLE_START + tableRows * ROW_SIZE;
 }
 
 function moveTable(to: number): void {

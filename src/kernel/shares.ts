@@ -1,10 +1,10 @@
 // Shares are written into the caller's array, since a fraction that is returned gets allocated.
+import { WEIGHT } from "../../assembly/layout.js";
 import type { Descriptor } from "../model/descriptor.js";
 import { addressOf, open } from "./arena.js";
 import type { Cell } from "./cell.js";
-import { doubles, wasm } from "./instance.js";
+import { doubles, wasm, words } from "./instance.js";
 import { rowOf } from "./keys.js";
-import { readAmount } from "./numbers.js";
 
 export interface Consumer {
   readonly usage: Cell;
@@ -14,7 +14,8 @@ export interface Consumer {
 
 /** Writes the `count` greatest usage ÷ total ÷ weight into the key, from `from` on. */
 export function writeShares(consumer: Consumer, totals: Cell, from: number, count: number): void {
-  const shares = wasm.shares(open(consumer.usage), addressOf(totals), consumer.weight, count) >> 3;
+  doubles[WEIGHT >> 3] = consumer.weight;
+  const shares = wasm.shares(open(consumer.usage), addressOf(totals), count) >> 3;
   for (let i = 0; i < count; i++) consumer.key[from + i] = doubles[shares + i]!;
 }
 
@@ -25,5 +26,6 @@ export function writeDominantFill(consumer: Consumer, totals: Cell, minimum: Cel
 }
 
 export function writeThousandths(quantities: Cell, name: Descriptor, out: Float64Array, index: number): void {
-  out[index] = Math.round(readAmount(wasm.total(open(quantities), rowOf(name), 0)) * 1000);
+  const total = wasm.total(open(quantities), rowOf(name), 0) >> 2;
+  out[index] = words[total + 1]! * 2 ** 32 + words[total]!;
 }

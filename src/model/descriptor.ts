@@ -164,10 +164,18 @@ export function compareDescriptors(a: Descriptor, b: Descriptor): number {
 }
 
 const MAX_REMEMBERED = 4096;
-const LONGEST_REMEMBERED = 128;
-/** Nearly every resource has just a name, a type and perhaps roles. Those descriptors are made once. */
-const remembered = new Map<string, Map<string, Descriptor[]>>();
-let rememberedCount = 0;
+const LONGEST_REMEMBERED = 256;
+/**
+ * Nearly every resource has just a name, a type and perhaps roles, so those descriptors are remembered.
+ * A slot holds the last one with its hash, which bounds the table with no bookkeeping.
+ */
+const remembered = new Array<Descriptor | undefined>(MAX_REMEMBERED).fill(undefined);
+
+function hashOf(text: string, seed: number): number {
+  let hash = seed;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return hash;
+}
 
 export function describeSimple(
   name: string,
@@ -175,13 +183,11 @@ export function describeSimple(
   staticRole = UNRESERVED,
   allocationRole?: string,
 ): Descriptor {
-  const roleKey = allocationRole ?? staticRole;
-  const known = remembered.get(name)?.get(roleKey);
-  if (known !== undefined) {
-    for (const descriptor of known) {
-      const { traits, role = UNRESERVED } = descriptor;
-      if (traits.type === type && role === staticRole && traits.allocation?.role === allocationRole) return descriptor;
-    }
+  const hash = hashOf(allocationRole ?? "", hashOf(staticRole, hashOf(name, type === "SCALAR" ? 1 : type.length)));
+  const slot = (hash ^ (hash >>> 15)) & (MAX_REMEMBERED - 1);
+  const known = remembered[slot];
+  if (known?.name === name && (known.role ?? UNRESERVED) === staticRole) {
+    if (known.traits.type === type && known.traits.allocation?.role === allocationRole) return known;
   }
   // A slice of a long text would keep all of that text alive, so the descriptor gets strings of its own.
   const [ownName, ownRole] = JSON.parse(JSON.stringify([name, staticRole])) as [string, string];
@@ -191,18 +197,8 @@ export function describeSimple(
     reservations: ownRole === UNRESERVED ? undefined : [{ type: "STATIC", role: ownRole }],
     allocation: allocationRole === undefined ? undefined : { role: allocationRole },
   });
-  if (name.length + staticRole.length + roleKey.length <= LONGEST_REMEMBERED)
-    remember(descriptor, allocationRole ?? ownRole);
+  if (descriptor.text.length <= LONGEST_REMEMBERED) remembered[slot] = descriptor;
   return descriptor;
-}
-
-function remember(descriptor: Descriptor, roleKey: string): void {
-  if (rememberedCount++ === MAX_REMEMBERED) {
-    remembered.clear();
-    rememberedCount = 1;
-  }
-  const byRole = remembered.get(descriptor.name) ?? new Map<string, Descriptor[]>();
-  remembered.set(descriptor.name, byRole.set(roleKey, [descriptor, ...(byRole.get(roleKey)?.slice(0, 7) ?? [])]));
 }
 
 export function describe(traits: Traits): Descriptor {

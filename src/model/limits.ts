@@ -2,7 +2,6 @@ import { MAX_RANGES } from "../../assembly/layout.js";
 import { fail } from "./error.js";
 
 export { MAX_RANGES };
-export const MAX_MEMBER = 4294967295;
 export const MAX_TEXT_LENGTH = 64_000_000;
 export const MAX_ENTRIES = 1_000_000;
 export const MAX_ROLE_DEPTH = 1024;

@@ -4,6 +4,7 @@ import { type Cell, plus } from "../kernel/arithmetic.js";
 import { build } from "../kernel/entries.js";
 import { checkFunction, checkOptions, checkSeconds, checkString, readClock } from "../model/arguments.js";
 import type { Attributes } from "../model/json.js";
+import { keepSpecimen } from "../model/specimens.js";
 import type { Strategy } from "../placement/fit-index.js";
 import { type Placement, readRunningTask, type RunningTask } from "../placement/leases.js";
 import { Placer } from "../placement/placer.js";
@@ -52,6 +53,7 @@ export class OfferPool {
     this.placer = new Placer(strategy);
     this.hosts = new Hosts(hosts, saveAttributes);
     this.now = now;
+    keepSpecimen(specimen);
   }
 
   /**
@@ -188,4 +190,10 @@ export class OfferPool {
 
 function bundleOf(host: PoolHost | undefined, role: string): Bundle | undefined {
   return host?.bundles.find((bundle) => bundle.role === role);
+}
+
+function specimen(): unknown {
+  const pool = new OfferPool({ saveAttributes: () => undefined });
+  pool.add({ id: "o", agent_id: "a", resources: { cpus: 1 } });
+  return pool;
 }

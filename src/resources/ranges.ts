@@ -3,11 +3,10 @@ import { readAnyRanges } from "../formats/ranges.js";
 import { printRanges } from "../formats/values.js";
 import * as kernel from "../kernel/arithmetic.js";
 import type { Cell } from "../kernel/arithmetic.js";
-import { build, entriesOf, relabel } from "../kernel/entries.js";
+import { buildRanges, entriesOf, relabel } from "../kernel/entries.js";
 import { totalOf } from "../kernel/queries.js";
 import { refuseArgument } from "../model/arguments.js";
 import { describeSimple, quantityNamed } from "../model/descriptor.js";
-import { rangesEntry } from "../model/entries.js";
 import type { RangesJSON } from "../model/json.js";
 import { checkCell, INSPECT } from "./value.js";
 
@@ -19,7 +18,12 @@ const NAMELESS = describeSimple("", "RANGES");
 const NAMELESS_COUNT = quantityNamed("");
 
 function cellOf(ranges: RangesLike): Cell {
-  return ranges instanceof Ranges ? ranges.cell : build([rangesEntry(NAMELESS, readAnyRanges(ranges))]);
+  return ranges instanceof Ranges ? ranges.cell : read(ranges);
+}
+
+function read(ranges: unknown): Cell {
+  const { bounds, length } = readAnyRanges(ranges);
+  return buildRanges(NAMELESS, bounds, length);
 }
 
 function boundsOf(cell: Cell): readonly number[] {
