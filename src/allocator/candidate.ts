@@ -8,6 +8,7 @@ const eligible = new Cell();
 const plain = new Cell();
 const guaranteed = new Cell();
 const candidate = new Cell();
+const unmet = new Cell();
 const bound = new Cell();
 const consumed = new Cell();
 
@@ -35,11 +36,17 @@ export class QuotaCut {
   /** With `forGuarantee`, the result is empty unless some of it goes toward the account's guarantee. */
   cut(resources: Cell, account: Account, room: Cell | undefined, forGuarantee: boolean): Cell {
     const { quota } = account;
-    withFlags(resources, SCALAR, NOT_PLAIN, plain);
-    copy(NOTHING, this.towardGuarantee);
-    minus(resources, plain, candidate);
+    if (!forGuarantee) {
+      copy(NOTHING, this.towardGuarantee);
+    } else {
+      quantitiesOf(resources, SCALAR, NOT_PLAIN, this.towardGuarantee);
+      minus(quota!.guarantees, account.consumed, unmet);
+      if (!overlaps(unmet, this.towardGuarantee)) return NOTHING;
+      if (contains(unmet, this.towardGuarantee)) return resources;
+    }
+    minus(resources, withFlags(resources, SCALAR, NOT_PLAIN, plain), candidate);
     if (forGuarantee) {
-      shrink(plain, minus(quota!.guarantees, account.consumed, bound), guaranteed);
+      shrink(plain, unmet, guaranteed);
       if (isEmpty(guaranteed)) return NOTHING;
       quantitiesOf(guaranteed, 0, 0, this.towardGuarantee);
       subtract(plain, guaranteed);

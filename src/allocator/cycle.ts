@@ -1,6 +1,6 @@
 // One allocation cycle: unmet guarantees first, then everyone by share.
 import type { Siblings } from "../fairness/siblings.js";
-import { add, Cell, copy, isEmpty, minus, NOTHING, overlaps } from "../kernel/arithmetic.js";
+import { add, Cell, contains, copy, isEmpty, minus, NOTHING, overlaps } from "../kernel/arithmetic.js";
 import { maskOf, quantitiesOf, withFlags } from "../kernel/queries.js";
 import { GPUS, RESERVED, SCALAR } from "../model/descriptor.js";
 import { cutTo, reusableAt } from "../model/refill.js";
@@ -54,11 +54,13 @@ export class Cycle {
     books.changedAgentCount = 0;
     this.offers = offers;
     this.offerCount = 0;
-    this.hasNeed = !isEmpty(copy(books.quota.currentNeed(), this.quotaCut.need));
+    books.quota.refresh();
+    this.hasNeed = !isEmpty(copy(books.quota.need, this.quotaCut.need));
     if (books.roles.root.activeCount > 0) {
       // The headroom counts every agent, so all must be up to date before the first is visited.
       for (let i = 0; this.hasNeed && i < agents.length; i++) books.freeOf(agents[i]!);
       this.runStage(agents, true);
+      books.quota.refresh();
       this.runStage(agents, false);
     }
     cutTo(offers, this.offerCount);
@@ -211,8 +213,10 @@ export class Cycle {
     }
     books.offer(holding, candidate);
     if (!this.isCandidateCut) return;
+    const account = member.role.account!;
+    if (!this.forGuarantees) return books.quota.refresh();
     this.quotaCut.grant();
     this.hasNeed = !isEmpty(this.quotaCut.need);
-    books.quota.currentNeed();
+    account.hasUnmetGuarantee = !contains(account.consumed, account.quota!.guarantees);
   }
 }

@@ -1,5 +1,5 @@
 // Quota: what each top-level role has consumed, and the headroom that guarantees need.
-import { add, Cell, copy, equals, isEmpty, minus, NOTHING, subtract } from "../kernel/arithmetic.js";
+import { add, Cell, isEmpty, minus, NOTHING, subtract } from "../kernel/arithmetic.js";
 import { partition } from "../kernel/entries.js";
 import { quantitiesOf } from "../kernel/queries.js";
 import { RESERVED, REVOCABLE, SCALAR, SHARED } from "../model/descriptor.js";
@@ -49,7 +49,8 @@ export class QuotaLedger {
   /** The free plain resources of all agents, counted from the first guarantee on. */
   room: Cell | undefined = undefined;
   saturatedCount = 0;
-  private readonly need = new Cell();
+  /** The sum of all unmet guarantees, as of the last `refresh`. */
+  readonly need = new Cell();
   private readonly guaranteed = new Cell();
   private readonly stale = new Stack<Account>();
   private readonly minAllocatable: readonly Cell[];
@@ -74,7 +75,7 @@ export class QuotaLedger {
     // The need never passes this sum, so only this can overflow, and it does so before anything changes.
     add(this.guaranteed, quota?.guarantees ?? NOTHING);
     subtract(this.guaranteed, before?.guarantees ?? NOTHING);
-    this.currentNeed();
+    this.refresh();
     const account = this.open(role);
     if (before) this.close(account);
     account.quota = quota;
@@ -116,13 +117,12 @@ export class QuotaLedger {
     if (this.room !== undefined) subtract(this.room, quantitiesOf(free, SCALAR, NOT_PLAIN, scratch));
   }
 
-  /** The sum of all unmet guarantees. Also brings each account's flags up to date. */
-  currentNeed(): Cell {
+  /** Brings the need, and the flags of each account that has changed, up to date. */
+  refresh(): void {
     for (let account = this.stale.pop(); account !== undefined; account = this.stale.pop()) {
       account.isStale = false;
       this.recount(account);
     }
-    return this.need;
   }
 
   private markStale(account: Account): void {
@@ -139,8 +139,7 @@ export class QuotaLedger {
     this.saturatedCount -= Number(account.isSaturated);
     account.isSaturated = quota !== undefined && this.minAllocatable.length > 0;
     for (let i = 0; account.isSaturated && i < this.minAllocatable.length; i++) {
-      quota!.limits.cap(copy(this.minAllocatable[i]!, scratch), consumed);
-      account.isSaturated = !equals(scratch, this.minAllocatable[i]!);
+      account.isSaturated = !quota!.limits.leaveRoomFor(this.minAllocatable[i]!, consumed);
     }
     this.saturatedCount += Number(account.isSaturated);
   }

@@ -10,7 +10,8 @@ import type { Framework } from "./framework.js";
 import type { Holding } from "./holdings.js";
 import type { Account, QuotaLedger } from "./quota.js";
 
-export class RoleTreeNode extends ShareNode<RoleTreeNode> {
+// The share tree sees four classes in all, these two and the scheduler's. V8 slows down at a fifth.
+export abstract class RoleTreeNode extends ShareNode<RoleTreeNode> {
   grants = 0;
   /** How many members at or below this node want offers. */
   activeCount = 0;
@@ -22,7 +23,7 @@ export class Role extends RoleTreeNode {
   /** That of the top-level role above. The root has none. */
   readonly account: Account | undefined;
   /** The node `role/.`, under which the role's own frameworks compete with its child roles. */
-  own: RoleTreeNode | undefined = undefined;
+  own: Role | undefined = undefined;
 
   constructor(parent: Role | undefined, path: string, account: Account | undefined) {
     super(parent, path.slice(path.lastIndexOf("/") + 1));
@@ -65,10 +66,10 @@ export class Roles {
   }
 
   /** The dominant share, divided by the weight. */
-  shareOf({ usage, weight }: RoleTreeNode): number {
-    const key = [0];
-    writeShares({ usage, weight, key }, this.totals(), 0, 1);
-    return key[0]!;
+  shareOf(role: Role): number {
+    const share = [0.5];
+    writeShares(role, this.totals(), 1, share, 0);
+    return share[0]!;
   }
 
   private totals(): Cell {
@@ -80,7 +81,7 @@ export class Roles {
   /** Those who want no offers go last, so that a cycle can stop at the first of them. */
   private measure(node: RoleTreeNode): void {
     node.key[0] = node.activeCount > 0 ? 0 : 1;
-    writeShares(node, this.totals(), 1, 1);
+    writeShares(node, this.totals(), 1, node.key, 1);
     node.key[2] = node.grants;
   }
 
@@ -101,7 +102,7 @@ export class Roles {
     let member = framework.members.get(path);
     if (member !== undefined) return member;
     const role = this.roleAt(path);
-    if (role.own === undefined) this.tree.attach((role.own = new RoleTreeNode(role, ".")));
+    if (role.own === undefined) this.tree.attach((role.own = new Role(role, `${path}/.`, role.account)));
     member = new Member(framework, role);
     this.tree.attach(member);
     framework.members.set(path, member);

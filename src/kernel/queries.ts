@@ -40,6 +40,11 @@ export function quantitiesOf(cell: Cell, required = 0, refused = 0, into?: Cell)
   return deliver(wasm.quantities(open(cell), required, refused), into);
 }
 
+/** Throws if the entries of one name overflow when summed. */
+export function checkCountable(cell: Cell): void {
+  wasm.quantities(open(cell), 0, 0);
+}
+
 export function totalOf(cell: Cell, name: Descriptor, required = 0): number {
   openKeys();
   return readAmount(wasm.total(addressOf(cell), rowOf(name), required));

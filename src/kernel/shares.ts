@@ -9,20 +9,19 @@ import { rowOf } from "./keys.js";
 export interface Consumer {
   readonly usage: Cell;
   readonly weight: number;
-  readonly key: number[];
 }
 
-/** Writes the `count` greatest usage ÷ total ÷ weight into the key, from `from` on. */
-export function writeShares(consumer: Consumer, totals: Cell, from: number, count: number): void {
+/** Writes the `count` greatest usage ÷ total ÷ weight into `out`, from `from` on. */
+export function writeShares(consumer: Consumer, totals: Cell, count: number, out: number[], from: number): void {
   doubles[WEIGHT >> 3] = consumer.weight;
   const shares = wasm.shares(open(consumer.usage), addressOf(totals), count) >> 3;
-  for (let i = 0; i < count; i++) consumer.key[from + i] = doubles[shares + i]!;
+  for (let i = 0; i < count; i++) out[from + i] = doubles[shares + i]!;
 }
 
 /** Writes usage ÷ minimum in the dominant resource: below 1 while the minimum is not met. */
-export function writeDominantFill(consumer: Consumer, totals: Cell, minimum: Cell, index: number): void {
-  const fill = wasm.dominantFill(open(consumer.usage), addressOf(totals), addressOf(minimum)) >> 3;
-  consumer.key[index] = doubles[fill]!;
+export function writeDominantFill(usage: Cell, totals: Cell, minimum: Cell, out: number[], index: number): void {
+  const fill = wasm.dominantFill(open(usage), addressOf(totals), addressOf(minimum)) >> 3;
+  out[index] = doubles[fill]!;
 }
 
 export function writeThousandths(quantities: Cell, name: Descriptor, out: Float64Array, index: number): void {

@@ -1,4 +1,5 @@
 import type { Cell } from "../kernel/arithmetic.js";
+import { Link } from "../model/chain.js";
 import { Site } from "../placement/site.js";
 import type { PoolHost } from "./hosts.js";
 
@@ -14,6 +15,7 @@ export class Bundle {
   readonly host: PoolHost;
   readonly role: string;
   readonly site: Site;
+  readonly link = new Link<Bundle>(this);
   offers: PooledOffer[] = [];
 
   constructor(host: PoolHost, role: string, resources: Cell) {

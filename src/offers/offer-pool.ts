@@ -2,7 +2,9 @@ import { type PlainOffer, readOffers } from "../formats/offers.js";
 import { id } from "../formats/fields.js";
 import { type Cell, plus } from "../kernel/arithmetic.js";
 import { build } from "../kernel/entries.js";
+import { checkCountable } from "../kernel/queries.js";
 import { checkFunction, checkOptions, checkSeconds, checkString, readClock } from "../model/arguments.js";
+import { Chain } from "../model/chain.js";
 import type { Attributes } from "../model/json.js";
 import { keepSpecimen } from "../model/specimens.js";
 import type { Strategy } from "../placement/fit-index.js";
@@ -31,7 +33,6 @@ export interface Settlement {
   decline: string[];
 }
 
-/** An offer that has been read and summed, so that adding it cannot fail. */
 interface Arrival {
   readonly offer: PlainOffer;
   readonly resources: Cell;
@@ -40,7 +41,7 @@ interface Arrival {
 /** A framework's outstanding offers: takes them in, places tasks on them, and says which to accept. */
 export class OfferPool {
   private readonly offers = new Map<string, PooledOffer>();
-  private readonly bundles = new Set<Bundle>();
+  private readonly bundles = new Chain<Bundle>();
   private readonly placer: Placer;
   private readonly hosts: Hosts;
   private readonly now: () => number;
@@ -63,7 +64,7 @@ export class OfferPool {
   add(offersOrEvent: object): void {
     const addedAt = readClock(this.now);
     const arrivals = readOffers(offersOrEvent).map((offer) => ({ offer, resources: build(offer.entries) }));
-    this.checkSums(arrivals);
+    if (arrivals.length > 1) this.checkSums(arrivals);
     for (const arrival of arrivals) if (!this.offers.has(arrival.offer.id)) this.admit(arrival, addedAt);
   }
 
@@ -78,7 +79,7 @@ export class OfferPool {
 
   /** Rescinds every offer, as on losing the master. Returns the unsettled placements. */
   clear(): Placement[] {
-    return [...this.bundles].flatMap((bundle) => {
+    return this.bundles.toArray().flatMap((bundle) => {
       const voided = this.placer.evict(bundle.site);
       this.removeOffers(bundle, () => true);
       return voided;
@@ -106,7 +107,7 @@ export class OfferPool {
     const now = readClock(this.now);
     const hasWaited = ({ addedAt }: PooledOffer): boolean => keepSeconds === 0 || (now - addedAt) / 1000 >= keepSeconds;
     const settlement: Settlement = { accept: [], decline: [] };
-    for (const bundle of this.bundles) {
+    for (const bundle of this.bundles.toArray()) {
       const leases = bundle.site.leases.toArray();
       if (leases.length === 0) {
         for (const offerId of this.removeOffers(bundle, hasWaited)) settlement.decline.push(offerId);
@@ -146,26 +147,29 @@ export class OfferPool {
       if (this.offers.has(offer.id)) continue;
       const key = `${offer.role} ${offer.agentId}`;
       const earlier = sums.get(key) ?? bundleOf(this.hosts.get(offer.agentId), offer.role)?.site.total;
-      sums.set(key, earlier ? plus(earlier, resources) : resources);
+      const sum = earlier ? plus(earlier, resources) : resources;
+      checkCountable(sum);
+      sums.set(key, sum);
     }
   }
 
   private admit({ offer, resources }: Arrival, addedAt: number): void {
+    let bundle = bundleOf(this.hosts.get(offer.agentId), offer.role);
+    if (bundle) this.placer.setTotal(bundle.site, plus(bundle.site.total, resources));
+    else checkCountable(resources);
+
     const host = this.hosts.use(offer.agentId);
     const hasChanged = this.hosts.describe(host, offer.hostname, offer.attributes);
     if (hasChanged && (host.leaseCount > 0 || host.bundles.length > 0)) this.placer.noteChangedAttributes();
-
-    let bundle = bundleOf(host, offer.role);
     if (bundle === undefined) {
       bundle = new Bundle(host, offer.role, resources);
-      host.bundles = host.bundles.concat(bundle);
-      this.bundles.add(bundle);
+      host.bundles = host.bundles.length === 0 ? [bundle] : [...host.bundles, bundle];
+      this.bundles.append(bundle.link);
       this.placer.index.add(bundle.site);
-    } else {
-      this.placer.setTotal(bundle.site, plus(bundle.site.total, resources));
     }
     const pooled = { id: offer.id, resources, addedAt, bundle };
-    bundle.offers.push(pooled);
+    if (bundle.offers.length === 0) bundle.offers = [pooled];
+    else bundle.offers.push(pooled);
     this.offers.set(offer.id, pooled);
   }
 
@@ -180,7 +184,7 @@ export class OfferPool {
       this.placer.setTotal(bundle.site, sumOf(bundle.offers.map(({ resources }) => resources)));
     } else {
       this.placer.index.remove(bundle.site);
-      this.bundles.delete(bundle);
+      this.bundles.remove(bundle.link);
       bundle.host.bundles = bundle.host.bundles.filter((other) => other !== bundle);
       this.hosts.noteIfIdle(bundle.host);
     }

@@ -2,6 +2,7 @@
 import { Cell, NOTHING } from "../kernel/arithmetic.js";
 import { Column, findCheapest, findNext, keepFoundRow } from "../kernel/columns.js";
 import { descriptorsOf } from "../kernel/entries.js";
+import { quantitiesOf } from "../kernel/queries.js";
 import { choose } from "../kernel/take.js";
 import { quantityNamed } from "../model/descriptor.js";
 import type { Demand } from "../resources/demand.js";
@@ -23,6 +24,7 @@ export interface IndexedName {
 }
 
 const FEWEST_ROWS = 16;
+const quantities = new Cell();
 
 /** @internal */
 export class FitIndex {
@@ -40,6 +42,7 @@ export class FitIndex {
     rows: FEWEST_ROWS,
     wanted: NOTHING,
   };
+  private lastNames: readonly IndexedName[] = [];
   private refusals = 0;
 
   constructor(strategy: Strategy) {
@@ -63,18 +66,12 @@ export class FitIndex {
   /** Call this when the site's total has changed. */
   rename(site: Site, total: Cell): void {
     const earlier = site.names;
-    const names: IndexedName[] = [];
-    for (const name of new Set(descriptorsOf(total).map((descriptor) => descriptor.name))) {
-      let indexed = this.names.get(name);
-      if (indexed === undefined) this.names.set(name, (indexed = { name, holders: 0, column: undefined }));
-      indexed.holders++;
-      names.push(indexed);
-    }
+    site.names = this.namesIn(total);
+    for (const indexed of site.names) indexed.holders++;
     for (const indexed of earlier ?? []) {
       indexed.column?.set(site.row, NOTHING, NOTHING);
       if (--indexed.holders === 0) this.names.delete(indexed.name);
     }
-    site.names = names.slice();
     this.update(site);
   }
 
@@ -142,6 +139,18 @@ export class FitIndex {
     this.refusals++;
     if (veto !== undefined) Vetoes.hide(veto, row);
     return false;
+  }
+
+  /** Most agents have the same names as the one before, and then share its list. */
+  private namesIn(total: Cell): readonly IndexedName[] {
+    const descriptors = descriptorsOf(quantitiesOf(total, 0, 0, quantities));
+    const isSame = (indexed: IndexedName, i: number): boolean => indexed.holders > 0 && indexed.name === descriptors[i]!.name;
+    if (this.lastNames.length === descriptors.length && this.lastNames.every(isSame)) return this.lastNames;
+    return (this.lastNames = descriptors.map(({ name }) => {
+      const indexed = this.names.get(name) ?? { name, holders: 0, column: undefined };
+      this.names.set(name, indexed);
+      return indexed;
+    }));
   }
 
   private columnOf(name: string): Column {

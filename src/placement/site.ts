@@ -1,6 +1,6 @@
 import { readAttributes } from "../formats/attributes.js";
-import { add, Cell, clone, contains, copy, minus, overlaps, subtract } from "../kernel/arithmetic.js";
-import { flagsIn, membersOf, withFlags, withoutMembers } from "../kernel/queries.js";
+import { accumulate, type Cell, clone, contains, copy, minus, NOTHING, overlaps, subtract } from "../kernel/arithmetic.js";
+import { checkCountable, flagsIn, membersOf, withFlags, withoutMembers } from "../kernel/queries.js";
 import { checkOptions } from "../model/arguments.js";
 import { Chain } from "../model/chain.js";
 import { ALLOCATED, SCALAR } from "../model/descriptor.js";
@@ -32,7 +32,7 @@ export class Site {
   /** Its row in the fit index, and the names that it has there. */
   row = -1;
   names: readonly IndexedName[] | undefined = undefined;
-  private readonly held = new Cell();
+  private held = NOTHING;
 
   constructor(host: Host, total: Cell) {
     this.host = host;
@@ -43,17 +43,21 @@ export class Site {
   static ofAgent(id: string, total: ResourcesLike, options: AgentOptions = {}): Site {
     checkOptions(options, AGENT_OPTIONS, "an agent's options");
     const attributes = options.attributes === undefined ? NO_ATTRIBUTES : readAttributes(options.attributes);
-    return new Site(new Host(id, id, attributes), ownCellOf(total));
+    const resources = ownCellOf(total);
+    // Placement sums by name, so a total that would overflow there is refused here.
+    checkCountable(resources);
+    return new Site(new Host(id, id, attributes), resources);
   }
 
   setTotal(total: Cell): void {
+    checkCountable(total);
     this.total = total;
     this.recomputeFree();
   }
 
   /** `resources` must be free. */
   take(resources: Cell): void {
-    add(this.held, resources);
+    this.held = accumulate(this.held, resources);
     subtract(this.free, resources);
   }
 
@@ -68,7 +72,7 @@ export class Site {
   }
 
   restore(resources: Cell): void {
-    add(this.held, resources);
+    this.held = accumulate(this.held, resources);
     this.recomputeFree();
   }
 

@@ -1,5 +1,5 @@
 import { printAmounts, readAmounts, writeAmounts } from "../formats/quantities.js";
-import { Cell, clone, contains, intersect, minus, subtract } from "../kernel/arithmetic.js";
+import { Cell, clone, contains, intersect, minus, NOTHING, subtract } from "../kernel/arithmetic.js";
 import { build, entriesOf } from "../kernel/entries.js";
 import { maskOf } from "../kernel/queries.js";
 import type { Entry } from "../model/descriptor.js";
@@ -43,12 +43,12 @@ export class Limits {
   /** Whether no limit here is below that of `other`. */
   contains(other: LimitsLike): boolean {
     const { amounts, mask } = Limits.from(other);
-    return contains(mask, this.mask) && this.allows(amounts);
+    return contains(mask, this.mask) && this.leaveRoomFor(amounts, NOTHING);
   }
 
   /** Whether no quantity passes its limit. */
   containsQuantities(quantities: QuantitiesLike): boolean {
-    return this.allows(quantitiesCell(quantities));
+    return this.leaveRoomFor(quantitiesCell(quantities), NOTHING);
   }
 
   /** What is left of each limit, stopping at zero. */
@@ -66,6 +66,11 @@ export class Limits {
     return printAmounts(this.entries());
   }
 
+  /** @internal Whether these limits leave all of `quantities` after `used`. */
+  leaveRoomFor(quantities: Cell, used: Cell): boolean {
+    return contains(minus(this.amounts, used, allowance), intersect(quantities, this.mask, limitedPart));
+  }
+
   /** @internal Lowers `quantities`, in place, to what these limits leave after `used`. */
   cap(quantities: Cell, used: Cell): void {
     intersect(quantities, this.mask, limitedPart);
@@ -76,10 +81,6 @@ export class Limits {
   /** @internal */
   [INSPECT](): string {
     return `Limits ${this.toString()}`;
-  }
-
-  private allows(quantities: Cell): boolean {
-    return contains(this.amounts, intersect(quantities, this.mask, limitedPart));
   }
 
   private entries(): Entry[] {

@@ -12,7 +12,7 @@ import type { Policy } from "./settings.js";
 
 export const MEM = quantityNamed("mem");
 
-export class QueueTreeNode extends ShareNode<QueueTreeNode> {
+export abstract class QueueTreeNode extends ShareNode<QueueTreeNode> {
   /** How many requests wait at or below this node. */
   requestCount = 0;
   /**

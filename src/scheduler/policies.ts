@@ -13,7 +13,7 @@ const [USED, MIN] = [0, 1];
 const mem = new Float64Array(2);
 
 export function measure(node: QueueTreeNode, policy: Policy, totals: Cell): void {
-  node.key.fill(0);
+  for (let i = 0; i < node.key.length; i++) node.key[i] = 0;
   if (node.requestCount === 0) node.key[0] = IDLE;
   else if (policy === "drf") measureDrf(node, totals);
   else if (policy === "fair") measureFair(node);
@@ -21,12 +21,12 @@ export function measure(node: QueueTreeNode, policy: Policy, totals: Cell): void
 
 function measureDrf(node: QueueTreeNode, totals: Cell): void {
   if (!isEmpty(node.min)) {
-    writeDominantFill(node, totals, node.min, 1);
+    writeDominantFill(node.usage, totals, node.min, node.key, 1);
     if (node.key[1]! < 1) return;
     node.key[1] = 0;
   }
   node.key[0] = OTHERS;
-  writeShares(node, totals, 1, entryCount(node.usage));
+  writeShares(node, totals, entryCount(node.usage), node.key, 1);
 }
 
 function measureFair(node: QueueTreeNode): void {
