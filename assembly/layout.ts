@@ -3,7 +3,10 @@
 
 // A fraction passed as an argument may be allocated, so the caller leaves a weight at this address.
 export const WEIGHT = 8;
-export const KEY_TABLE_START = 16;
+// Pairs are read from the caller straight into here.
+export const STAGING_START = 16;
+export const STAGING_SIZE = 0x40000;
+export const KEY_TABLE_START = STAGING_START + STAGING_SIZE;
 
 // A block: header, entries sorted by key, then one list for each ranges entry.
 export const BLOCK_BYTES = 0;

@@ -86,30 +86,21 @@ export function addExact(a: i64, b: i64, row: u32): i64 {
   return sum;
 }
 
-/** The first entry from `entry` on whose key is at least `key`, or `end`. Cheap when it is near. */
-export function seek(entry: usize, end: usize, key: u32): usize {
-  let stride: usize = ENTRY_SIZE;
-  while (entry < end && keyOf(entry) < key) {
-    const leap = entry + stride;
-    if (leap < end && keyOf(leap) < key) {
-      entry = leap;
-      stride <<= 1;
-    } else if (stride > <usize>ENTRY_SIZE) {
-      stride >>= 1;
-    } else {
-      return leap;
-    }
-  }
-  return entry;
-}
-
-/** The entry with this key from `entry` on, or 0. */
+/** The entry with this key from `entry` on, or 0. It gallops, so it is cheap when the entry is near. */
 export function match(entry: usize, end: usize, key: u32): usize {
-  if (entry < end && keyOf(entry) == key) return entry;
-  const next = entry + ENTRY_SIZE;
-  if (next < end && keyOf(next) == key) return next;
-  entry = seek(entry, end, key);
-  return entry < end && keyOf(entry) == key ? entry : 0;
+  // Conditions are nested, not joined: V8 compiles `&&` on loaded values to several times the code.
+  for (let stride: usize = ENTRY_SIZE; entry < end;) {
+    if (keyOf(entry) == key) return entry;
+    if (keyOf(entry) > key) break;
+    entry += ENTRY_SIZE;
+    const leap = entry + stride;
+    stride = max<usize>(stride >> 1, ENTRY_SIZE);
+    if (leap >= end) continue;
+    if (keyOf(leap) >= key) continue;
+    stride = (leap - entry) << 1;
+    entry = leap;
+  }
+  return 0;
 }
 
 export function lookUp(block: usize, key: u32): usize {

@@ -58,10 +58,12 @@ export function append(draft: usize, key: u32, row: u32): usize {
 
 /** Sorts and merges a draft into a block. Of merged entries, the first gives the descriptor. */
 export function normalize(draft: usize): usize {
-  if (isAlreadyBlock(draft)) {
-    store<usize>(draft, entriesEndOf(draft) - draft, BLOCK_BYTES);
-    return draft;
-  }
+  if (!inline.always(isAlreadyBlock(draft))) return sortAndMerge(draft);
+  store<usize>(draft, entriesEndOf(draft) - draft, BLOCK_BYTES);
+  return draft;
+}
+
+function sortAndMerge(draft: usize): usize {
   const count = countOf(draft);
   let order = inline.always(claim(count << 3));
   let listBytes: usize = 0;
@@ -116,7 +118,7 @@ function isAlreadyBlock(draft: usize): bool {
   let previous: u32 = 0;
   for (let entry = entriesOf(draft), end = entriesEndOf(draft); entry < end; entry += ENTRY_SIZE) {
     const key = keyOf(entry);
-    if (key <= previous || isList(key) || amountOf(entry) == 0) return false;
+    if (i32(key <= previous) | i32(isList(key)) | i32(amountOf(entry) == 0)) return false;
     previous = key;
   }
   return true;

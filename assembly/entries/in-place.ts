@@ -55,7 +55,8 @@ function patch(target: usize, operand: usize, sign: i64): bool {
     a = inline.always(match(a, aEnd, key));
     if (!a) break;
     if (key >= <u32>KIND_UNIQUE) {
-      if (isList(key) && b + ENTRY_SIZE == bEnd && patchList(target, a, b, sign > 0)) return true;
+      if (!isList(key) || b + ENTRY_SIZE < bEnd) break;
+      if (inline.always(patchList(target, a, b, usize(sign > 0)))) return true;
       break;
     }
     // An overflow is negative too.
@@ -75,17 +76,20 @@ function undo(target: usize, b: usize, bEnd: usize, sign: i64): void {
   }
 }
 
-function patchList(target: usize, a: usize, b: usize, adding: bool): bool {
-  const list = listOf(a);
-  const end = listEndOf(a);
+function patchList(target: usize, a: usize, b: usize, adding: usize): bool {
+  if (listBytesOf(b) != <usize>PAIR_SIZE) return false;
   const first = firstOf(listOf(b));
   const last = lastOf(listOf(b));
+  if (first == 0) return false;
+  if (last == u32.MAX_VALUE) return false;
   const bytes = bytesOf(target);
-  if (listBytesOf(b) != <usize>PAIR_SIZE || last == u32.MAX_VALUE) return false;
-  if (bytes + PAIR_SIZE > capacityOf(target) || end - list >= <usize>MAX_RANGES * PAIR_SIZE) return false;
-  if (!adding && first <= firstOf(list) && lastOf(end - PAIR_SIZE) <= last) return false;
+  if (bytes >= min(capacityOf(target), <usize>MAX_RANGES * PAIR_SIZE)) return false;
+  const list = listOf(a);
+  const end = listEndOf(a);
+  const emptiesList = (adding ^ 1) & usize(first <= firstOf(list)) & usize(lastOf(end - PAIR_SIZE) <= last);
+  if (emptiesList) return false;
 
-  const growth = <usize>inline.always(splice(list, end, target + bytes, first, last, adding));
+  const growth = inline.always(splice(list, end, target + bytes, first, last, adding));
   setList(a, list, end + growth);
   store<usize>(target, bytes + growth, BLOCK_BYTES);
   for (let later = a + ENTRY_SIZE; later < entriesEndOf(target); later += ENTRY_SIZE) shiftList(later, growth);

@@ -79,7 +79,7 @@ function reduce(left: usize, right: usize, subtracting: bool): usize {
   const bEnd = entriesEndOf(right);
   for (let a = entriesOf(left), aEnd = entriesEndOf(left); a < aEnd; a += ENTRY_SIZE) {
     const key = keyOf(a);
-    const b: usize = unmatched == bEnd || keyOf(unmatched) > key ? 0 : inline.always(match(unmatched, bEnd, key));
+    const b = inline.always(match(unmatched, bEnd, key));
     if (!b) {
       if (subtracting) Builder.pushCopy(a);
       continue;

@@ -33,7 +33,7 @@ export function quantities(block: usize, required: i32, refused: i32): usize {
     if ((flagsOf(entry) & (required | refused)) != required) continue;
     setAmount(inline.always(append(draft, nameOf(entry), nameOf(entry))), inline.always(quantityOf(entry)));
   }
-  return normalize(draft);
+  return inline.always(normalize(draft));
 }
 
 export function sumNamed(block: usize, name: u32, required: i32): i64 {

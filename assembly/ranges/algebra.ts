@@ -16,7 +16,7 @@ export function intersectLists(a: usize, aEnd: usize, b: usize, bEnd: usize, out
 }
 
 export function subtractLists(a: usize, aEnd: usize, b: usize, bEnd: usize, out: usize): usize {
-  return guard(out, writeCommon(a, aEnd, gapsOf(b), gapsEndOf(bEnd), out));
+  return guard(out, inline.always(writeCommon(a, aEnd, gapsOf(b), gapsEndOf(bEnd), out)));
 }
 
 /** The gaps of a union are the gaps common to both. */

@@ -8,21 +8,22 @@ const BITMAP_WORDS_PER_PAIR: u64 = 4;
 
 /** Writes a guarded list at `out` and returns its end. The input, at least one pair, is reordered unless it is sorted. */
 export function coalesce(pairs: usize, end: usize, out: usize): usize {
-  let lowest = u32.MAX_VALUE;
-  let highest: u32 = 0;
-  let painted: u64 = 0;
-  let descents: u32 = 0;
-  let previous: u32 = 0;
-  for (let pair = pairs; pair < end; pair += 8) {
-    const first = firstOf(pair);
-    const last = lastOf(pair);
-    lowest = min(lowest, first);
-    highest = max(highest, last);
-    painted += last - first;
-    descents += u32(first < previous);
-    previous = first;
+  if (isSorted(pairs, end)) return guard(out, joinSorted(pairs, end, out));
+
+  // Lanes hold first, last, first, last. The final pair is read twice if the count is odd, which does no harm.
+  let least = i32x4.splat(-1);
+  let greatest = i32x4.splat(0);
+  let lengths = i32x4.splat(0);
+  for (let pair = pairs; pair < end; pair += 16) {
+    const edges = pair + 16 <= end ? v128.load(pair) : v128.load64_splat(pair);
+    const members = i32x4.sub(edges, i32x4(0, 1, 0, 1));
+    least = i32x4.min_u(least, members);
+    greatest = i32x4.max_u(greatest, members);
+    lengths = i64x2.add(lengths, i64x2.shr_u(i32x4.sub(members, i64x2.shl(members, 32)), 32));
   }
-  if (descents == 0) return guard(out, joinSorted(pairs, end, out));
+  const lowest = min<u32>(i32x4.extract_lane(least, 0), i32x4.extract_lane(least, 2));
+  const highest = max<u32>(i32x4.extract_lane(greatest, 1), i32x4.extract_lane(greatest, 3));
+  const painted = <u64>(i64x2.extract_lane(lengths, 0) + i64x2.extract_lane(lengths, 1));
 
   const count = (end - pairs) >> 3;
   const words = ((highest - lowest) >> 6) + 2;
@@ -33,6 +34,11 @@ export function coalesce(pairs: usize, end: usize, out: usize): usize {
   }
   const sorted = sortPairs(pairs, count);
   return guard(out, joinSorted(sorted, sorted + (end - pairs), out));
+}
+
+function isSorted(pairs: usize, end: usize): bool {
+  for (let pair = pairs + 8; pair < end; pair += 8) if (firstOf(pair) < firstOf(pair - 8)) return false;
+  return true;
 }
 
 function joinSorted(pairs: usize, end: usize, out: usize): usize {
@@ -56,7 +62,7 @@ function paint(pairs: usize, end: usize, origin: u32, bitmap: usize): void {
     const shift = <u64>(bit & 63);
     let word = bitmap + ((bit >> 6) << 3);
     let extra = lastOf(pair) - firstOf(pair);
-    for (; extra >= 64; extra -= 64, word += 8) paintWord(word, u64.MAX_VALUE, shift);
+    for (; extra >= 64; extra -= 64, word += 8) inline.always(paintWord(word, u64.MAX_VALUE, shift));
     inline.always(paintWord(word, u64.MAX_VALUE >> (<u64>(63 - extra)), shift));
   }
 }

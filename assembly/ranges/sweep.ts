@@ -12,6 +12,10 @@ const LONGEST_STEPPED: usize = 6 * 8;
 /** Writes the members common to both lists at `out`, and returns their end. Needs room for both inputs and 32 bytes. */
 export function writeCommon(a: usize, aEnd: usize, b: usize, bEnd: usize, out: usize): usize {
   if (aEnd - a + (bEnd - b) <= LONGEST_STEPPED) return inline.always(writeCommonByPairs(a, aEnd, b, bEnd, out));
+  return writeCommonOfLong(a, aEnd, b, bEnd, out);
+}
+
+function writeCommonOfLong(a: usize, aEnd: usize, b: usize, bEnd: usize, out: usize): usize {
   if ((aEnd - a) * SKEW <= bEnd - b) return writeCommonBySearch(a, aEnd, b, bEnd, out);
   if ((bEnd - b) * SKEW <= aEnd - a) return writeCommonBySearch(b, bEnd, a, aEnd, out);
   return writeCommonByFours(a, aEnd, b, bEnd, out);

@@ -4,9 +4,9 @@ import { checkArray, checkObject, checkString } from "../model/arguments.js";
 import { SCALAR } from "../model/descriptor.js";
 import { fail } from "../model/error.js";
 import { checkRole } from "../model/roles.js";
-import { brief } from "../resources/operations.js";
 import { withoutAllocations } from "../resources/reservations.js";
 import { cellOf, type ResourcesLike } from "../resources/resources.js";
+import { brief } from "../resources/value.js";
 
 /** Resources that a framework already uses on an agent. The framework need not have been added yet. */
 export interface Usage {

@@ -60,5 +60,7 @@ export function id(value: unknown, field: string): string {
 
 /** Drops the fields that are undefined. */
 export function compact<T extends object>(fields: T): T {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
+  const defined = {} as T;
+  for (const name in fields) if (fields[name] !== undefined) defined[name] = fields[name];
+  return defined;
 }

@@ -5,34 +5,30 @@ import { list } from "./fields.js";
 import { readBounds } from "./resource-json.js";
 import { checkRange, checkText, parseRanges } from "./values.js";
 
-/** The first `length` numbers are begin, end, begin, end, … They last until the next call. */
+/** The first `length` numbers are begin, end, begin, end, … */
 export interface Bounds {
   readonly bounds: Uint32Array;
   readonly length: number;
 }
 
-const staging = new Uint32Array(1 << 16);
+type RoomFor = (length: number) => Uint32Array;
 
-function roomFor(length: number): Uint32Array {
-  return length <= staging.length ? staging : new Uint32Array(length);
-}
-
-function boundsOf(numbers: readonly number[]): Bounds {
+function boundsOf(numbers: readonly number[], roomFor: RoomFor): Bounds {
   const bounds = roomFor(numbers.length);
   bounds.set(numbers);
   return { bounds, length: numbers.length };
 }
 
-export function readAnyRanges(input: unknown): Bounds {
+export function readAnyRanges(input: unknown, roomFor: RoomFor): Bounds {
   if (typeof input === "string") {
     checkText(input);
-    return boundsOf(parseRanges(input.trim() || "[]"));
+    return boundsOf(parseRanges(input.trim() || "[]"), roomFor);
   }
-  if (Array.isArray(input)) return readPairs(input);
-  if (isIterable(input)) return readPairs(listOf(input));
+  if (Array.isArray(input)) return readPairs(input, roomFor);
+  if (isIterable(input)) return readPairs(listOf(input), roomFor);
   // The JSON of empty ranges is {}.
   if (isFields(input) && ("range" in input || (isRecord(input) && Object.keys(input).length === 0))) {
-    return boundsOf(readBounds(list(input.range, "range")));
+    return boundsOf(readBounds(list(input.range, "range")), roomFor);
   }
   return refuseArgument("ranges", "a Ranges, text, [begin, end] pairs or { range: [{ begin, end }] }", input);
 }
@@ -44,7 +40,7 @@ function listOf(pairs: Iterable<unknown>): unknown[] {
   return all;
 }
 
-function readPairs(pairs: readonly unknown[]): Bounds {
+function readPairs(pairs: readonly unknown[], roomFor: RoomFor): Bounds {
   const { length } = pairs;
   checkLimit(length, MAX_RANGES, "ranges");
   const bounds = roomFor(2 * length);

@@ -1,5 +1,11 @@
 // Between cells and plain entries.
-import { ENTRY_AMOUNT, ENTRY_LIST_COUNT, ENTRY_LIST_OFFSET } from "../../assembly/layout.js";
+import {
+  ENTRY_AMOUNT,
+  ENTRY_LIST_COUNT,
+  ENTRY_LIST_OFFSET,
+  STAGING_SIZE,
+  STAGING_START,
+} from "../../assembly/layout.js";
 import { compareDescriptors, type Descriptor, type Entry, SCALAR } from "../model/descriptor.js";
 import { amountEntry, rangesEntry } from "../model/entries.js";
 import { checkLimit, MAX_ENTRIES } from "../model/limits.js";
@@ -11,7 +17,6 @@ import { rowOf } from "./keys.js";
 import { readAmount, writeAmount } from "./numbers.js";
 
 const LONGEST_INSERTION_SORT = 12;
-const LONGEST_LOOPED_COPY = 64;
 
 /** Entries may come in any order, repeat, be empty, and hold unsorted or overlapping ranges. */
 export function build(entries: readonly Entry[]): Cell {
@@ -34,17 +39,26 @@ export function build(entries: readonly Entry[]): Cell {
   return copyOut(wasm.finishDraft(draft));
 }
 
+let staging = new Uint32Array(0);
+
+/** Somewhere to write the bounds for `buildRanges`. A short list goes straight into the kernel's memory. */
+export function roomForBounds(length: number): Uint32Array {
+  if (length * 4 > STAGING_SIZE) return new Uint32Array(length);
+  // A view whose memory has grown is empty.
+  if (staging.length === 0) staging = words.subarray(STAGING_START >> 2, (STAGING_START + STAGING_SIZE) >> 2);
+  return staging;
+}
+
 /** A cell of one list, from the first `length` of `bounds`. */
 export function buildRanges(descriptor: Descriptor, bounds: Uint32Array, length: number): Cell {
   openKeys();
   rowOf(descriptor);
-  const draft = wasm.beginDraft(1, length * 4);
-  const list = entryAt(draft, 1);
+  const isStaged = length * 4 <= STAGING_SIZE;
+  const draft = wasm.beginDraft(1, isStaged ? 0 : length * 4);
+  const list = isStaged ? STAGING_START : entryAt(draft, 1);
   setDescriptor(entryAt(draft, 0), descriptor);
   setList(entryAt(draft, 0), list, length);
-  const target = words;
-  if (length > LONGEST_LOOPED_COPY) target.set(bounds.subarray(0, length), list >> 2);
-  else for (let i = 0; i < length; i++) target[(list >> 2) + i] = bounds[i]!;
+  if (!isStaged) words.set(bounds, list >> 2);
   return copyOut(wasm.finishDraft(draft));
 }
 

@@ -144,7 +144,8 @@ export class FitIndex {
   /** Most agents have the same names as the one before, and then share its list. */
   private namesIn(total: Cell): readonly IndexedName[] {
     const descriptors = descriptorsOf(quantitiesOf(total, 0, 0, quantities));
-    const isSame = (indexed: IndexedName, i: number): boolean => indexed.holders > 0 && indexed.name === descriptors[i]!.name;
+    const isSame = (indexed: IndexedName, i: number): boolean =>
+      indexed.holders > 0 && indexed.name === descriptors[i]!.name;
     if (this.lastNames.length === descriptors.length && this.lastNames.every(isSame)) return this.lastNames;
     return (this.lastNames = descriptors.map(({ name }) => {
       const indexed = this.names.get(name) ?? { name, holders: 0, column: undefined };

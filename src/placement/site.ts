@@ -1,14 +1,24 @@
 import { readAttributes } from "../formats/attributes.js";
-import { accumulate, type Cell, clone, contains, copy, minus, NOTHING, overlaps, subtract } from "../kernel/arithmetic.js";
+import {
+  accumulate,
+  type Cell,
+  clone,
+  contains,
+  copy,
+  minus,
+  NOTHING,
+  overlaps,
+  subtract,
+} from "../kernel/arithmetic.js";
 import { checkCountable, flagsIn, membersOf, withFlags, withoutMembers } from "../kernel/queries.js";
 import { checkOptions } from "../model/arguments.js";
 import { Chain } from "../model/chain.js";
 import { ALLOCATED, SCALAR } from "../model/descriptor.js";
 import { fail, show } from "../model/error.js";
 import type { AttributesLike } from "../model/json.js";
-import { brief } from "../resources/operations.js";
 import { withoutAllocations } from "../resources/reservations.js";
 import { ownCellOf, type ResourcesLike } from "../resources/resources.js";
+import { brief } from "../resources/value.js";
 import type { IndexedName } from "./fit-index.js";
 import { Host } from "./host.js";
 import type { Lease } from "./leases.js";

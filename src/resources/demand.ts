@@ -7,10 +7,9 @@ import { checkArray, checkCount, checkOptions, checkString, refuseArgument } fro
 import { quantityNamed, SCALAR } from "../model/descriptor.js";
 import { fail, show } from "../model/error.js";
 import { checkRole } from "../model/roles.js";
-import { brief } from "./operations.js";
 import { quantitiesCell, type QuantitiesLike } from "./quantities.js";
 import { cellOf, type ResourcesLike } from "./resources.js";
-import { INSPECT } from "./value.js";
+import { brief, INSPECT } from "./value.js";
 
 /** A rule on an agent's attribute. A missing attribute fails `in` and `maxPerValue`. */
 export type Constraint = { attribute: string } & (

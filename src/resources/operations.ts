@@ -1,53 +1,71 @@
 import { readSteps, type Step } from "../formats/operations.js";
-import { printResources } from "../formats/print.js";
-import { add, type Cell, clone, contains, equals, overlaps, subtract } from "../kernel/arithmetic.js";
-import { build, entriesOf } from "../kernel/entries.js";
+import { add, Cell, contains, equals, isEmpty, subtract } from "../kernel/arithmetic.js";
+import { build, partition } from "../kernel/entries.js";
 import { membersOf, totalOf, withName } from "../kernel/queries.js";
-import { quantityNamed, SCALAR } from "../model/descriptor.js";
-import { scalarEntry } from "../model/entries.js";
-import { fail, shorten, within } from "../model/error.js";
+import { type Descriptor, type Entry, quantityNamed, SCALAR } from "../model/descriptor.js";
+import { fail, within } from "../model/error.js";
+import { sumOf } from "./sum.js";
+import { brief } from "./value.js";
 
 const CONSERVED_SCALARS = ["cpus", "gpus", "mem", "disk"].map(quantityNamed);
 const PORTS = quantityNamed("ports");
-
-/** A value in a message. */
-export function brief(cell: Cell): string {
-  return shorten(printResources(entriesOf(cell)));
-}
+const UNTOUCHED = "";
 
 export function readOperations(operations: unknown): Step[][] {
   const all: unknown[] = Array.isArray(operations) ? operations : [operations];
   return Array.from(all, (operation, index) => within(`operation ${index}`, () => readSteps(operation)));
 }
 
+function identityOf({ descriptor }: Entry): string {
+  return descriptor.identity.text;
+}
+
+/** A destroyed volume must be gone, shared or not. */
+function twinsOf({ destroyed = [] }: Step): Descriptor[] {
+  return destroyed.flatMap(({ descriptor }) => [true, false].map((shared) => descriptor.with({ shared }).identity));
+}
+
+/** The value is split by identity first, so that a step costs what it touches and not what the value holds. */
 export function applyOperations(cell: Cell, operations: readonly (readonly Step[])[]): Cell {
-  const result = clone(cell);
-  operations.forEach((steps, index) => within(`operation ${index}`, () => applySteps(result, steps)));
-  return result;
+  const steps = operations.flat();
+  const touched = new Set([...steps.flatMap(identitiesIn), ...steps.flatMap(twinsOf).map(({ text }) => text)]);
+  const parts = partition(cell, ({ identity }) => (touched.has(identity.text) ? identity.text : UNTOUCHED));
+  for (const identity of touched) if (!parts.has(identity)) parts.set(identity, new Cell());
+  operations.forEach((own, index) => within(`operation ${index}`, () => applySteps(parts, own)));
+  return sumOf(parts.values());
 }
 
-function applySteps(cell: Cell, steps: readonly Step[]): void {
-  const before = clone(cell);
+function identitiesIn({ removed, added }: Step): string[] {
+  return [...removed, ...added].map(identityOf);
+}
+
+function applySteps(parts: ReadonlyMap<string, Cell>, steps: readonly Step[]): void {
+  const touched = Array.from(new Set(steps.flatMap(identitiesIn)), (identity) => parts.get(identity)!);
+  const before = sumOf(touched);
   for (const step of steps) {
-    const removed = build(step.removed);
-    if (!contains(cell, removed)) fail("INVALID_OPERATION", `it needs ${brief(removed)}, which ${brief(cell)} lacks`);
-    subtract(cell, removed);
-    add(cell, build(step.added));
-    if (step.destroyed) checkGone(cell, step);
+    for (const [identity, removed] of byIdentity(step.removed)) {
+      const part = parts.get(identity)!;
+      if (!contains(part, removed)) {
+        fail("INVALID_OPERATION", `it needs ${brief(removed)}, and there is ${isEmpty(part) ? "none" : brief(part)}`);
+      }
+      subtract(part, removed);
+    }
+    for (const [identity, added] of byIdentity(step.added)) add(parts.get(identity)!, added);
+    for (const { text } of twinsOf(step)) {
+      if (!isEmpty(parts.get(text)!)) fail("INVALID_OPERATION", `another copy remains: ${brief(parts.get(text)!)}`);
+    }
   }
-  for (const name of CONSERVED_SCALARS) {
-    if (totalOf(before, name, SCALAR) !== totalOf(cell, name, SCALAR)) refuseChangeOf(name.name);
-  }
-  if (!equals(membersOf(withName(before, PORTS)), membersOf(withName(cell, PORTS)))) refuseChangeOf("ports");
+  checkConserved(before, sumOf(touched));
 }
 
-function checkGone(cell: Cell, { destroyed = [] }: Step): void {
-  for (const { descriptor } of destroyed) {
-    const twins = [true, false].map((shared) => scalarEntry({ ...descriptor.traits, shared }, descriptor.traits.size!));
-    if (overlaps(cell, build(twins))) fail("INVALID_OPERATION", `another copy of ${brief(build(destroyed))} remains`);
-  }
+function byIdentity(entries: readonly Entry[]): Map<string, Cell> {
+  return partition(build(entries), ({ identity }) => identity.text);
 }
 
-function refuseChangeOf(name: string): never {
-  return fail("INVALID_OPERATION", `it would change how much ${name} there is`);
+function checkConserved(before: Cell, after: Cell): void {
+  const isKept = equals(membersOf(withName(before, PORTS)), membersOf(withName(after, PORTS)));
+  const changed = isKept
+    ? CONSERVED_SCALARS.find((name) => totalOf(before, name, SCALAR) !== totalOf(after, name, SCALAR))
+    : PORTS;
+  if (changed) fail("INVALID_OPERATION", `it would change how much ${changed.name} there is`);
 }

@@ -3,7 +3,7 @@ import { readAnyRanges } from "../formats/ranges.js";
 import { printRanges } from "../formats/values.js";
 import * as kernel from "../kernel/arithmetic.js";
 import type { Cell } from "../kernel/arithmetic.js";
-import { buildRanges, entriesOf, relabel } from "../kernel/entries.js";
+import { buildRanges, entriesOf, relabel, roomForBounds } from "../kernel/entries.js";
 import { totalOf } from "../kernel/queries.js";
 import { refuseArgument } from "../model/arguments.js";
 import { describeSimple, quantityNamed } from "../model/descriptor.js";
@@ -22,7 +22,7 @@ function cellOf(ranges: RangesLike): Cell {
 }
 
 function read(ranges: unknown): Cell {
-  const { bounds, length } = readAnyRanges(ranges);
+  const { bounds, length } = readAnyRanges(ranges, roomForBounds);
   return buildRanges(NAMELESS, bounds, length);
 }
 

@@ -31,12 +31,12 @@ import type {
 import { checkRole, compareText, UNRESERVED } from "../model/roles.js";
 import { checkDemand, type Demand } from "./demand.js";
 import { howMany, type Shortfall, shortfall } from "./fit.js";
-import { applyOperations, brief, readOperations } from "./operations.js";
+import { applyOperations, readOperations } from "./operations.js";
 import { quantitiesCell, type QuantitiesLike } from "./quantities.js";
 import { type Ranges, unionOfRanges } from "./ranges.js";
 import { find, pushReservation, reservationAncestor, unreserve, withoutAllocations } from "./reservations.js";
 import { Sum } from "./sum.js";
-import { checkCell, INSPECT } from "./value.js";
+import { brief, checkCell, INSPECT } from "./value.js";
 
 /** Text, JSON text, `Resource` objects from any Mesos version or protobuf library, or a flat map from `/state`. */
 export type ResourcesLike =

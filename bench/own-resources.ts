@@ -1,0 +1,59 @@
+// Rows on the user's own agents.
+import { readFileSync, statSync } from "node:fs";
+import { readAgents, ResourceError, Resources } from "resource-math";
+import type { Row } from "./row.js";
+import { arithmeticRows } from "./rows/arithmetic.js";
+import { userPath } from "./run.js";
+import { OPERANDS, operands } from "./workloads.js";
+
+function textOf(argument: string): string {
+  const path = userPath(argument);
+  const isFile = argument.length < 256 && statSync(path, { throwIfNoEntry: false })?.isFile();
+  if (isFile) return readFileSync(path, "utf8");
+  if (argument.includes(":")) return argument;
+  throw new ResourceError(
+    "INVALID_ARGUMENT",
+    `${path} is no file, and "${argument}" is not text such as "cpus:4;mem:1024"`,
+  );
+}
+
+/** A master's dump, the first event of a saved stream, or nothing. */
+function dumpIn(text: string): unknown {
+  if (!/^\s*\{/.test(text) || !/"(slaves|agents|get_agents|get_state|subscribed)"\s*:/.test(text)) return undefined;
+  const trimmed = text.trim();
+  const isStream = /^\{.*\}\s*\n\s*\{/.test(trimmed);
+  try {
+    return JSON.parse(isStream ? trimmed.slice(0, trimmed.indexOf("\n")) : trimmed);
+  } catch (error) {
+    throw new ResourceError("SYNTAX", `the dump is not valid JSON: ${(error as Error).message}`);
+  }
+}
+
+/** A tenth of each scalar, and one member from the middle of each list. */
+function taskFor(agent: Resources): Resources {
+  const parts = agent.toJSON().map((json) => {
+    if (json.disk?.persistence || json.disk?.source) return [];
+    const middle = json.ranges?.range[json.ranges.range.length >> 1];
+    const member = middle && Math.floor((middle.begin + middle.end) / 2);
+    if (member !== undefined) return [{ ...json, ranges: { range: [{ begin: member, end: member }] } }];
+    if (json.set) return [{ ...json, set: { item: json.set.item.slice(0, 1) } }];
+    return [{ ...json, scalar: { value: Math.ceil(json.scalar!.value * 100) / 1000 } }];
+  });
+  return Resources.from(parts.flat());
+}
+
+/** `argument` is resources as text, or a file with those or with a master's dump. */
+export function ownRows(argument: string): { rows: Row[]; description: string } {
+  const text = textOf(argument);
+  const dump = dumpIn(text);
+  const agents = dump === undefined ? [Resources.from(text)] : readAgents(dump).map(({ total }) => total);
+  const total = Resources.sum(agents.map((agent) => agent.createStrippedScalarQuantity()));
+  if (agents.every((agent) => agent.isEmpty()))
+    throw new ResourceError("INVALID_ARGUMENT", "there are no resources to time");
+  const sample = (i: number): Resources => agents[Math.floor((i * agents.length) / OPERANDS)]!;
+  return {
+    rows: arithmeticRows("own", () => [operands((i) => sample(i).clone()), operands((i) => taskFor(sample(i)))], true),
+    description:
+      agents.length === 1 ? `Your agent: ${String(agents[0])}` : `Your ${agents.length} agents: ${String(total)}`,
+  };
+}
