@@ -8,7 +8,7 @@ import type { Agent } from "./agent.js";
 import type { Books } from "./books.js";
 import { eligiblePart, isAllocatable, QuotaCut } from "./candidate.js";
 import type { Filters } from "./filters.js";
-import { type Offer, offerOf } from "./offer.js";
+import { isReusable, type Offer, offerOf } from "./offer.js";
 import { NOT_PLAIN } from "./quota.js";
 import type { Member, Role, RoleTreeNode } from "./roles.js";
 
@@ -63,7 +63,7 @@ export class Cycle {
       books.quota.refresh();
       this.runStage(agents, false);
     }
-    cutTo(offers, this.offerCount);
+    cutTo(offers, this.offerCount, isReusable);
     this.offers = NO_OFFERS;
     this.candidateRole = this.agent = undefined!;
   }

@@ -22,6 +22,7 @@ export function offerOf({ member, agent }: Holding, resources: Cell, reuse?: unk
   return reuse;
 }
 
-function isReusable(item: unknown): item is Offer {
+/** @internal */
+export function isReusable(item: unknown): item is Offer {
   return (item as Partial<Offer> | undefined)?.resources instanceof Resources && Object.isExtensible(item);
 }

@@ -1,30 +1,27 @@
 // Reading Mesos's `Offer` objects and OFFERS events.
 import { isFields } from "../model/arguments.js";
-import type { Entry } from "../model/descriptor.js";
 import { fail, rethrowAt, show } from "../model/error.js";
 import { checkRole, UNRESERVED } from "../model/roles.js";
 import { readAttributes } from "./attributes.js";
 import { id, list, optional, present, text } from "./fields.js";
-import { readAnyResources } from "./input.js";
-import { TOLERANT } from "./reading.js";
 import { readAllocation } from "./resource-json.js";
 
-export interface PlainOffer {
+export interface PlainOffer<R> {
   readonly id: string;
   readonly agentId: string;
   readonly hostname: string;
   readonly role: string;
-  readonly entries: readonly Entry[];
+  readonly resources: R;
   readonly attributes: ReadonlyMap<string, string>;
 }
 
 const OFFERS_EVENT = 2;
 
-export function readOffers(input: unknown): PlainOffer[] {
+export function readOffers<R>(input: unknown, readResources: (resources: unknown) => R): PlainOffer<R>[] {
   const listed = listOffers(input);
-  const offers: PlainOffer[] = [];
+  const offers: PlainOffer<R>[] = [];
   try {
-    for (const offer of listed) offers.push(readOffer(offer));
+    for (const offer of listed) offers.push(readOffer(offer, readResources));
   } catch (error) {
     rethrowAt(`offer ${offers.length}`, error);
   }
@@ -42,20 +39,19 @@ function listOffers(input: unknown): readonly unknown[] {
   return list(isFields(offers) ? offers.offers : offers, "offers");
 }
 
-function readOffer(value: unknown): PlainOffer {
+function readOffer<R>(value: unknown, readResources: (resources: unknown) => R): PlainOffer<R> {
   const offer = present(value, "an offer");
   const offerId = id(offer.id, "id");
   const agentId = id(offer.agent_id ?? offer.agentId ?? offer.slave_id ?? offer.slaveId, "agent_id");
   const allocation = optional(offer.allocation_info ?? offer.allocationInfo, "allocation_info", readAllocation);
   const role = allocation?.role ?? UNRESERVED;
   checkRole(role);
-  const { resources } = offer;
   return {
     id: offerId,
     agentId,
     hostname: optional(offer.hostname, "hostname", text) ?? agentId,
     role,
-    entries: readAnyResources(isFields(resources) ? resources : list(resources, "resources"), TOLERANT),
+    resources: readResources(offer.resources ?? []),
     attributes: readAttributes(offer.attributes),
   };
 }

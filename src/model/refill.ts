@@ -17,13 +17,13 @@ export function reusableAt(items: unknown[], index: number): unknown {
   return index < items.length ? items[index] : leftovers.get(items)?.pop();
 }
 
-export function cutTo(items: unknown[], length: number): void {
+export function cutTo(items: unknown[], length: number, isReusable: (item: unknown) => boolean): void {
   if (items.length <= length) return;
   let spare = leftovers.get(items);
   if (spare === undefined) leftovers.set(items, (spare = new Stack()));
   const isKept = spare.size < Math.max(items.length, MAX_LEFTOVERS);
   while (items.length > length) {
     const item = items.pop();
-    if (isKept) spare.push(item);
+    if (isKept && isReusable(item)) spare.push(item);
   }
 }

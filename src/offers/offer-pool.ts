@@ -1,7 +1,6 @@
 import { type PlainOffer, readOffers } from "../formats/offers.js";
 import { id } from "../formats/fields.js";
 import { type Cell, plus } from "../kernel/arithmetic.js";
-import { build } from "../kernel/entries.js";
 import { checkCountable } from "../kernel/queries.js";
 import { checkFunction, checkOptions, checkSeconds, checkString, readClock } from "../model/arguments.js";
 import { Chain } from "../model/chain.js";
@@ -11,6 +10,7 @@ import type { Strategy } from "../placement/fit-index.js";
 import { type Placement, readRunningTask, type RunningTask } from "../placement/leases.js";
 import { Placer } from "../placement/placer.js";
 import type { Demand } from "../resources/demand.js";
+import { ownCellOf, type ResourcesLike } from "../resources/resources.js";
 import { sumOf } from "../resources/sum.js";
 import { Bundle, type PooledOffer } from "./bundle.js";
 import { type HostAttributes, Hosts, type PoolHost, type SaveAttributes } from "./hosts.js";
@@ -33,10 +33,7 @@ export interface Settlement {
   decline: string[];
 }
 
-interface Arrival {
-  readonly offer: PlainOffer;
-  readonly resources: Cell;
-}
+type Arrival = PlainOffer<Cell>;
 
 /** A framework's outstanding offers: takes them in, places tasks on them, and says which to accept. */
 export class OfferPool {
@@ -63,9 +60,9 @@ export class OfferPool {
    */
   add(offersOrEvent: object): void {
     const addedAt = readClock(this.now);
-    const arrivals = readOffers(offersOrEvent).map((offer) => ({ offer, resources: build(offer.entries) }));
+    const arrivals = readOffers(offersOrEvent, readResources);
     if (arrivals.length > 1) this.checkSums(arrivals);
-    for (const arrival of arrivals) if (!this.offers.has(arrival.offer.id)) this.admit(arrival, addedAt);
+    for (const arrival of arrivals) if (!this.offers.has(arrival.id)) this.admit(arrival, addedAt);
   }
 
   /** Removes an offer, if it is in the pool. Returns that agent's unsettled placements, now void and released. */
@@ -143,17 +140,18 @@ export class OfferPool {
   /** Throws if merging would overflow, before any of these offers is added. */
   private checkSums(arrivals: readonly Arrival[]): void {
     const sums = new Map<string, Cell>();
-    for (const { offer, resources } of arrivals) {
+    for (const offer of arrivals) {
       if (this.offers.has(offer.id)) continue;
       const key = `${offer.role} ${offer.agentId}`;
       const earlier = sums.get(key) ?? bundleOf(this.hosts.get(offer.agentId), offer.role)?.site.total;
-      const sum = earlier ? plus(earlier, resources) : resources;
+      const sum = earlier ? plus(earlier, offer.resources) : offer.resources;
       checkCountable(sum);
       sums.set(key, sum);
     }
   }
 
-  private admit({ offer, resources }: Arrival, addedAt: number): void {
+  private admit(offer: Arrival, addedAt: number): void {
+    const { resources } = offer;
     let bundle = bundleOf(this.hosts.get(offer.agentId), offer.role);
     if (bundle) this.placer.setTotal(bundle.site, plus(bundle.site.total, resources));
     else checkCountable(resources);
@@ -190,6 +188,10 @@ export class OfferPool {
     }
     return removed;
   }
+}
+
+function readResources(resources: unknown): Cell {
+  return ownCellOf(resources as ResourcesLike);
 }
 
 function bundleOf(host: PoolHost | undefined, role: string): Bundle | undefined {

@@ -1,4 +1,6 @@
 import { attributeText } from "../formats/attributes.js";
+import { writeResources } from "../formats/output.js";
+import { writeAmounts } from "../formats/quantities.js";
 import { type Cell, clone, isEmpty, NOTHING, plus } from "../kernel/arithmetic.js";
 import { descriptorsOf, entriesOf } from "../kernel/entries.js";
 import { flagsIn, membersOf, quantitiesOf, RoleKey, totalOf } from "../kernel/queries.js";
@@ -79,14 +81,21 @@ export class Demand {
     this.group = group;
   }
 
-  /** @internal Equal for demands that ask for the same. */
-  signature(): string {
+  /** The amounts and options, from which `new Demand(amounts, options)` makes an equal one. */
+  toJSON(): { amounts: Record<string, number>; options: DemandOptions } {
     const { amounts, fixed, role, revocable } = this.wanted;
-    const entries = [amounts, fixed].map((cell) =>
-      entriesOf(cell).map((e) => [e.descriptor.text, e.bounds ?? e.amount]),
-    );
-    const rules = this.rules.map((rule) => ({ ...rule, allowed: sorted(rule.allowed), refused: sorted(rule.refused) }));
-    return JSON.stringify([entries, role?.name, revocable, rules, this.group]);
+    const constraints = this.rules.map(({ attribute, allowed, refused, maxPerValue }): Constraint => {
+      if (maxPerValue !== undefined) return { attribute, maxPerValue };
+      return allowed ? { attribute, in: [...allowed].sort() } : { attribute, notIn: [...refused!].sort() };
+    });
+    const options = {
+      fixed: writeResources(entriesOf(fixed)),
+      role: role?.name,
+      revocable,
+      constraints,
+      group: this.group,
+    };
+    return { amounts: writeAmounts(entriesOf(amounts)), options };
   }
 
   /** @internal */
@@ -98,10 +107,6 @@ export class Demand {
 
 export function checkDemand(demand: unknown): asserts demand is Demand {
   if (!(demand instanceof Demand)) refuseArgument("a demand", `a Demand, such as new Demand("cpus:1")`, demand);
-}
-
-function sorted(values: ReadonlySet<string> | undefined): string[] | undefined {
-  return values && [...values].sort();
 }
 
 function readAmounts(amounts: QuantitiesLike): Cell {

@@ -266,7 +266,7 @@ export class Resources {
 
   /** The entries reserved for exactly this role, or for any if none is given. */
   reserved(role?: string): Resources {
-    return role === undefined ? this.withFlags(RESERVED, 0) : this.withRole(query.RESERVED_TO, role);
+    return role == null ? this.withFlags(RESERVED, 0) : this.withRole(query.RESERVED_TO, role);
   }
 
   /** The entries with no reservation. */

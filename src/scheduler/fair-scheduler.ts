@@ -164,7 +164,7 @@ export class FairScheduler {
       const target = isReusable(spare) ? spare : { appId: app.id };
       containers[count] = this.assign(app, this.leases.open(target, site.host, site, search.chosen, request.demand));
     }
-    cutTo(containers, count);
+    cutTo(containers, count, isReusable);
     return containers;
   }
 

@@ -87,7 +87,7 @@ export class Queues {
     const requests = app.requests.toArray().reverse();
     let matching = requests.filter((request) => request.demand === demand);
     if (matching.length === 0)
-      matching = requests.filter((request) => request.demand.signature() === demand.signature());
+      matching = requests.filter((request) => JSON.stringify(request.demand) === JSON.stringify(demand));
     for (const request of matching) {
       const cancelled = Math.min(count, request.count);
       if (cancelled > 0) this.changeCount(app, request, -cancelled);

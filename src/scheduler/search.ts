@@ -1,5 +1,5 @@
 // Finds who gets the next container on an agent: depth first, in policy order.
-import { Cell, contains, copy } from "../kernel/arithmetic.js";
+import { Cell, contains, copy, NOTHING } from "../kernel/arithmetic.js";
 import { quantitiesOf } from "../kernel/queries.js";
 import { choose } from "../kernel/take.js";
 import { type Groups, satisfies } from "../placement/groups.js";
@@ -31,7 +31,10 @@ export class Search {
 
   private searchQueue(queue: Queue, site: Site, outerRoom: Cell): App | undefined {
     let room = outerRoom;
-    if (queue.max !== undefined) queue.max.cap((room = copy(outerRoom, queue.room)), queue.usage);
+    if (queue.max !== undefined) {
+      if (!queue.max.leaveRoomFor(queue.usage, NOTHING)) return undefined;
+      queue.max.cap((room = copy(outerRoom, queue.room)), queue.usage);
+    }
     if (!queue.floors.anyFits(room)) return undefined;
 
     const children = this.queues.tree.ordered(queue);

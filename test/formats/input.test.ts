@@ -67,7 +67,8 @@ function mutateJSON(random, value) {
 function isRead(read) {
   try {
     const value = read();
-    if (value?.toJSON) assert.deepEqual(value.constructor.from(value.toJSON()).toJSON(), value.toJSON());
+    if (value?.toJSON && value.constructor.from)
+      assert.deepEqual(value.constructor.from(value.toJSON()).toJSON(), value.toJSON());
     return true;
   } catch (error) {
     if (!(error instanceof ResourceError)) throw error;

@@ -103,6 +103,25 @@ describe("take", (test) => {
     });
   });
 
+  test("a demand survives JSON", () => {
+    const constraints = [
+      { attribute: "os", in: ["b", "a"] },
+      { attribute: "os", notIn: [1] },
+      { attribute: "rack", maxPerValue: 2 },
+    ];
+    const demand = new Demand("cpus:1", { fixed: "ports:[80];gpu:{a}", role: "eng", constraints, group: "g" });
+    const { amounts, options } = JSON.parse(JSON.stringify(demand));
+    assert.deepEqual(new Demand(amounts, options).toJSON(), demand.toJSON());
+    same(take("cpus(eng):2;ports:[79-81];gpu:{a,b}", amounts, options), "cpus(eng):1;ports:[80];gpu:{a}");
+  });
+
+  test("a misspelt option is refused, and an unrelated field is not", () => {
+    for (const typo of ["roles", "Role", "constriants", "revokable"]) {
+      refuses(() => new Demand("cpus:1", { group: "g", [typo]: "x" }), "INVALID_ARGUMENT", new RegExp(typo));
+    }
+    assert.equal(new Demand("cpus:1", { name: "web", id: 7, role: "eng" }).toJSON().options.role, "eng");
+  });
+
   test("a bad demand is refused when it is made", () => {
     refuses(() => new Demand("ports:[80-80]"), "SYNTAX", /ports:2/);
     refuses(() => new Demand("cpus(eng):1"), "SYNTAX");

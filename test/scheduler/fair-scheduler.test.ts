@@ -65,6 +65,14 @@ describe("FairScheduler", (test) => {
     assert.deepEqual(scheduler.usage("a").toJSON(), { cpus: 4 });
   });
 
+  test("a queue that is past its max gets nothing more", () => {
+    const scheduler = setUp("cpus:4;mem:4", { A: ["a", "mem:1"] }, { queues: { a: { max: "cpus:1" } } });
+    const container = scheduler.restore({ appId: "A", agentId: "agent", resources: "cpus:2" });
+    assert.equal(winners(scheduler), "");
+    scheduler.release(container);
+    assert.equal(winners(scheduler), "AAAA");
+  });
+
   test("fifo as the default orders the apps of leaves", () => {
     assert.equal(
       winners(setUp("cpus:4", { A: ["p", "cpus:1"], B: ["p", "cpus:1"], C: ["q", "cpus:1"] }, { policy: "fifo" })),

@@ -1,25 +1,22 @@
-// Random calls, with the books recomputed from the caller's side after each.
+// Random calls. Each cycle must match the slow one, and the books are recomputed after every step.
 import assert from "node:assert/strict";
 import { Allocator, Quantities, Resources } from "../../src/index.js";
 import { reservedFor, scalar, volume } from "../support/builders.js";
 import { disturb } from "../support/disturb.js";
 import { weighted } from "../support/random.js";
+import { consumedBy, GrantCounts, isUnder, scalarsOf, slowCycle, sumOf } from "../support/slow-cycle.js";
 import { randomTotal } from "../support/slow-take.js";
 
-const ROLES = ["*", "eng", "eng/web", "eng/db/x", "ops"];
+const ROLES = ["*", "eng", "eng/web", "eng/db/x", "ops", "qa"];
 const CAPABILITIES = ["GPU_RESOURCES", "REVOCABLE_RESOURCES", "SHARED_RESOURCES"];
 
-const isUnder = (role, root) => `${role}/`.startsWith(`${root}/`);
-const scalarsOf = (resources) => Quantities.fromResources(resources.scalars());
-const sumOf = (holdings) => Resources.sum(holdings.flatMap(({ offered, allocated }) => [offered, allocated]));
+const MINIMUMS = [["cpus:0.01", "mem:32"], [], ["cpus:1;mem:64"], ["cpus:0.5;ports:1", "fpgas:1"]];
 
 export function simulateAllocator(random, steps) {
   let clock = 0;
-  const allocator = new Allocator({
-    now: () => clock,
-    seed: random.below(1000),
-    minAllocatable: random.pick([undefined, []]),
-  });
+  const minAllocatable = random.pick(MINIMUMS);
+  const allocator = new Allocator({ now: () => clock, agentOrder: "added", minAllocatable });
+  const [inactive, weights, quotas, counts] = [new Set(), new Map(), new Map(), new GrantCounts()];
   const agents = new Map();
   const frameworks = new Map();
   const reuse = [];
@@ -47,9 +44,11 @@ export function simulateAllocator(random, steps) {
         0.25,
       ),
     );
-  const randomSettings = () => {
+  const subscribe = (id) => {
     const roles = random.some(ROLES, 0.4);
-    return { roles, suppressed: random.some(roles, 0.1), capabilities: random.some(CAPABILITIES, 0.7) };
+    for (const role of roles) counts.join(role, id);
+    frameworks.set(id, { roles, suppressed: random.some(roles, 0.1), capabilities: random.some(CAPABILITIES, 0.7) });
+    return frameworks.get(id);
   };
   const partOf = (state) => {
     const holding = random.pick(holdings.filter((h) => !h[state].isEmpty()));
@@ -80,12 +79,14 @@ export function simulateAllocator(random, steps) {
       const used = random.some([usage], 0.3);
       allocator.addAgent(`a${step}`, total, { used });
       agents.set(`a${step}`, total);
-      for (const entry of used) holdingOf({ ...entry, agentId: `a${step}` }).allocated.add(entry.resources);
+      for (const entry of used.filter(({ resources }) => !resources.isEmpty())) {
+        holdingOf({ ...entry, agentId: `a${step}` }).allocated.add(entry.resources);
+        counts.grant(entry.role, entry.frameworkId);
+      }
     },
     addFramework(step) {
       if (frameworks.size === 4) return;
-      frameworks.set(`f${step}`, randomSettings());
-      allocator.addFramework(`f${step}`, frameworks.get(`f${step}`));
+      allocator.addFramework(`f${step}`, subscribe(`f${step}`));
     },
     updateAgent(step, agentId) {
       const total = random.chance(0.3) ? randomAgentTotal(step) : agents.get(agentId).plus("mem:64");
@@ -96,15 +97,18 @@ export function simulateAllocator(random, steps) {
       takeBack(allocator.removeAgent(id));
       assert.ok(holdings.every(({ agentId, offered }) => agentId !== id || offered.isEmpty()));
       agents.delete(id);
+      inactive.delete(id);
       forget(({ agentId }) => agentId === id);
     },
-    toggleAgent: (_, id) =>
-      random.chance(0.3) ? takeBack(allocator.deactivateAgent(id)) : allocator.activateAgent(id),
+    toggleAgent(_, id) {
+      if (inactive.delete(id) || random.chance(0.5)) return allocator.activateAgent(id);
+      inactive.add(id);
+      takeBack(allocator.deactivateAgent(id));
+    },
     updateFramework(_, __, id) {
       takeBack(allocator.deactivateFramework(id));
       filters = filters.filter(({ frameworkId }) => frameworkId !== id);
-      frameworks.set(id, randomSettings());
-      assert.deepEqual(allocator.updateFramework(id, frameworks.get(id)), []);
+      assert.deepEqual(allocator.updateFramework(id, subscribe(id)), []);
       allocator.activateFramework(id);
     },
     removeFramework(_, __, id) {
@@ -114,21 +118,40 @@ export function simulateAllocator(random, steps) {
     },
     revive(_, __, id) {
       allocator.revive(id);
+      frameworks.get(id).suppressed = [];
       filters = filters.filter(({ frameworkId }) => frameworkId !== id);
     },
-    setWeight: () => allocator.setWeight(random.pick(ROLES), random.pick([1, 2, 0.5])),
-    setQuota: () =>
-      allocator.setQuota(
-        random.pick(["eng", "ops"]),
-        random.pick([{}, { guarantees: "cpus:3" }, { limits: "cpus:4;mem:128" }]),
-      ),
+    setWeight() {
+      const role = random.pick([...ROLES, "eng/db"]);
+      allocator.setWeight(role, weights.set(role, random.pick([1, 2, 0.5])).get(role));
+    },
+    setQuota() {
+      const role = random.pick(["eng", "ops", "qa"]);
+      const guarantees = random.pick([{}, {}, { cpus: 3 }, { cpus: 4, mem: 128 }]);
+      const limits = random.pick([{}, { cpus: 4 }, { cpus: 4, mem: 128 }]);
+      allocator.setQuota(role, quotas.set(role, { guarantees, limits }).get(role));
+    },
     advance: () => (clock += 1000),
     allocate() {
-      for (const offer of allocator.allocate(reuse)) {
-        assert.ok(frameworks.get(offer.frameworkId).roles.includes(offer.role));
-        assert.ok(offer.resources.allocatableTo(offer.role).equals(offer.resources));
-        holdingOf(offer).offered.add(offer.resources);
-      }
+      const offers = allocator
+        .allocate(reuse)
+        .map((offer) => `${offer.frameworkId} ${offer.role} ${offer.agentId} ${offer.resources}`);
+      const state = {
+        agents,
+        inactive,
+        frameworks,
+        holdings,
+        holdingOf,
+        filters,
+        weights,
+        quotas,
+        counts,
+        minAllocatable,
+      };
+      assert.deepEqual(
+        offers,
+        Array.from(slowCycle(state), (offer) => offer.join(" ")),
+      );
     },
     accept() {
       const [holding, part] = partOf("offered");
@@ -194,9 +217,7 @@ export function simulateAllocator(random, steps) {
       assert.deepEqual(held, scalarsOf(resources).toJSON());
       const shares = Object.keys(totals).map((name) => (held[name] ?? 0) / totals[name] / weight);
       assert.ok(Math.abs(share - Math.max(0, ...shares)) < 1e-9);
-      if (!quota) continue;
-      const reserved = Resources.sum(agents.values()).reservedToRoleSubtree(path);
-      assert.deepEqual(quota.consumed, scalarsOf(reserved.plus(resources.unreserved().nonRevocable())).toJSON());
+      if (quota) assert.deepEqual(quota.consumed, consumedBy(path, { agents, holdings }).toJSON());
     }
   }
 
@@ -216,6 +237,8 @@ export function simulateAllocator(random, steps) {
     action(step, random.pick([...agents.keys()]), random.pick([...frameworks.keys()]));
     holdings = holdings.filter(({ offered, allocated }) => !offered.isEmpty() || !allocated.isEmpty());
     filters = filters.filter(({ expiry }) => expiry > clock);
+    const subscribed = [...frameworks].flatMap(([id, { roles }]) => roles.map((role) => [role, id]));
+    counts.keepOnly([...subscribed, ...holdings.map(({ role, frameworkId }) => [role, frameworkId])]);
     for (const id of agents.keys()) checkAgent(id);
     checkMetrics();
   }

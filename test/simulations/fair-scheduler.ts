@@ -79,7 +79,7 @@ export function simulateFairScheduler(random, steps) {
   const staysWithinMax = (app, quantities) =>
     QUEUES.filter((path) => isUnder(app, path)).every((path) => {
       const after = sum([usageOf(apps.filter((other) => isUnder(other, path))), quantities]);
-      return Object.keys(quantities).every((name) => after[name] <= (queues[path].max[name] ?? Infinity));
+      return Object.keys(after).every((name) => after[name] <= (queues[path].max[name] ?? Infinity));
     });
   const slowAssign = (agent) => {
     const free = freeOn(agent, tasks);
