@@ -1,0 +1,56 @@
+// Runs each example, and each `js` block of the docs, against the built package.
+// A comment after a `console.log` is what that line must print.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fromJson } from "@bufbuild/protobuf";
+import { referenceText } from "../../scripts/reference-text.js";
+import { protobufEsTypes } from "../support/mesos-schema.js";
+import { describe } from "../support/suite.js";
+
+const read = (path) => readFileSync(path, "utf8");
+const PAGES = ["README.md", "CHANGELOG.md", ...readdirSync("docs").map((name) => `docs/${name}`)].filter((path) => path.endsWith(".md"));
+
+function run(code) {
+  const options = { input: code, encoding: "utf8", stdio: "pipe" };
+  return execFileSync(process.execPath, ["--input-type=module"], options).trimEnd().split("\n");
+}
+
+function checkOutput(code) {
+  const expected = Array.from(code.matchAll(/console\.log\(.*\); \/\/ (.*)/g), ([, line]) => line);
+  assert.deepEqual(run(code), expected);
+}
+
+describe("docs", (test) => {
+  for (const name of readdirSync("examples").filter((name) => name !== "framework.js")) {
+    test(`examples/${name}`, () => checkOutput(read(`examples/${name}`)));
+  }
+
+  test("the framework example makes valid calls", () => {
+    const calls = run(read("examples/framework.js")).map((line) => JSON.parse(line));
+    for (const call of calls) fromJson(protobufEsTypes().getMessage("Call"), call);
+    const offerIds = calls.map((call) => `${call.type} ${(call.accept ?? call.decline).offer_ids[0].value}`);
+    assert.deepEqual(offerIds, ["ACCEPT offer-0", "ACCEPT offer-2", "DECLINE offer-1"]);
+    const [task] = calls[0].accept.operations[0].launch.task_infos;
+    assert.deepEqual(task.resources.map(({ name, allocation_info }) => `${name} ${allocation_info.role}`), ["cpus web", "mem web", "ports web"]);
+  });
+
+  for (const page of PAGES) {
+    Array.from(read(page).matchAll(/```js\n(.*?)```/gs)).forEach(([, code], i) => test(`${page}, block ${i + 1}`, () => checkOutput(code)));
+  }
+
+  test("links lead to files", () => {
+    for (const page of PAGES) {
+      for (const [, target] of read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)) assert.ok(existsSync(join(dirname(page), target)), `${page}: ${target}`);
+    }
+  });
+
+  test("the reference is what the doc comments say", () => {
+    assert.ok(read("docs/reference.md") === referenceText(), "run npm run reference");
+  });
+
+  test("every error code is explained", () => {
+    for (const [, code] of read("src/model/error.ts").matchAll(/\| "([A-Z_]+)"/g)) assert.ok(read("docs/limits.md").includes(`\`${code}\``), code);
+  });
+});

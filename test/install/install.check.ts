@@ -1,0 +1,144 @@
+// npm run test:install
+// Installs the package into empty projects and runs it everywhere. Needs git, and on the PATH chromium, bun, deno
+// and, as $OTHER_NODE, a second version of Node.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
+import { buildSync } from "esbuild";
+import { chromium } from "playwright-core";
+import { describe } from "../support/suite.js";
+
+const ROOT = resolve(".");
+const scratch = mkdtempSync(join(tmpdir(), "resource-math-"));
+process.on("exit", () => rmSync(scratch, { recursive: true }));
+
+const NAMES = "{ Cluster, Demand, Resources }";
+const WORK = `(() => {
+  const cluster = new Cluster({ strategy: "pack" });
+  cluster.addAgent("a", Resources.parse("cpus:4;ports:[1-99]").minus("ports:[1,3,5,7,9,11]"));
+  return String(cluster.place(new Demand("cpus:0.1;ports:2")).resources);
+})()`;
+const ANSWER = "cpus:0.1; ports:[2-2, 4-4]";
+const IMPORT = `import ${NAMES} from "resource-math";`;
+
+function run(cwd, command, ...args) {
+  // npm hands its own settings down through the environment, and they would aim these installs at this project.
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_(config_(local_)?prefix|package|lifecycle)/.test(name)));
+  return execFileSync(command, args, { cwd, env, encoding: "utf8", stdio: "pipe" }).trim();
+}
+
+function projectWith(name, source) {
+  const folder = join(scratch, name);
+  mkdirSync(folder);
+  writeFileSync(join(folder, "package.json"), `{ "private": true }`);
+  writeFileSync(join(folder, "esm.mjs"), `${IMPORT} console.log(${WORK});`);
+  writeFileSync(join(folder, "cjs.cjs"), `const ${NAMES} = require("resource-math"); console.log(${WORK});`);
+  run(folder, "npm", "install", "--no-audit", "--no-fund", source);
+  return folder;
+}
+
+const tarball = join(scratch, run(ROOT, "npm", "pack", "--silent", "--pack-destination", scratch).split("\n").at(-1));
+const project = projectWith("packed", tarball);
+
+function bundle(contents, options = {}) {
+  return buildSync({ stdin: { contents, resolveDir: project }, bundle: true, minify: true, write: false, ...options }).outputFiles[0].text;
+}
+
+async function inChromium(use) {
+  const args = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
+  const browser = await chromium.launch({ executablePath: run(ROOT, "which", "chromium"), args });
+  try {
+    await use(await browser.newPage());
+  } finally {
+    await browser.close();
+  }
+}
+
+describe("installed", (test) => {
+  const runtimes = { Node: [process.execPath, "--disallow-code-generation-from-strings"], Bun: ["bun"], Deno: ["deno", "run", "--allow-read"] };
+  for (const [name, command] of Object.entries({ ...runtimes, "the other Node": [process.env.OTHER_NODE] })) {
+    test.if(command[0], `ESM and CommonJS run on ${name}, with the same classes`, () => {
+      for (const file of ["esm.mjs", "cjs.cjs"]) assert.equal(run(project, ...command, file), ANSWER);
+      const both = `${IMPORT} import { createRequire } from "node:module";
+        console.log(String(createRequire(import.meta.url)("resource-math").Resources === Resources));`;
+      writeFileSync(join(project, "both.mjs"), both);
+      assert.equal(run(project, ...command, "both.mjs"), "true");
+    });
+  }
+
+  test("it installs from a git URL", () => {
+    assert.equal(run(projectWith("git", `git+${pathToFileURL(ROOT)}`), process.execPath, "esm.mjs"), ANSWER);
+  });
+
+  test("a bundle has one set of classes, and is at most 50 kB gzipped", () => {
+    const both = bundle(`${IMPORT} console.log(String(require("resource-math").Resources === Resources));`, { platform: "node" });
+    writeFileSync(join(project, "bundle.cjs"), both);
+    assert.equal(run(project, process.execPath, "bundle.cjs"), "true");
+    const size = gzipSync(bundle(`export * from "resource-math";`, { format: "esm" })).length;
+    console.log(`${size} bytes gzipped`);
+    assert.ok(size <= 50_000);
+  });
+
+  test("types resolve under node16 and bundler", () => {
+    const source = `${IMPORT} export const cpus: number | undefined = Resources.from({ cpus: 1 }).take(new Demand("cpus:1"))?.cpus();
+      // @ts-expect-error: there is no such strategy
+      new Cluster({ strategy: "best" });`;
+    for (const file of ["types.mts", "types.cts"]) writeFileSync(join(project, file), source);
+    const tsc = [resolve("node_modules/typescript/bin/tsc"), "--noEmit", "--strict", "--target", "es2022", "--lib", "es2022"];
+    run(project, process.execPath, ...tsc, "--module", "node16", "types.mts", "types.cts");
+    run(project, process.execPath, ...tsc, "--module", "esnext", "--moduleResolution", "bundler", "types.mts");
+    run(ROOT, "npx", "publint", "--strict", tarball);
+    run(ROOT, "npx", "attw", tarball);
+  });
+
+  test("under a memory cap, what is too large is refused and the rest still works", () => {
+    const script = `${IMPORT} import { Ranges } from "resource-math";
+      const kept = Ranges.from("[1-5]").add("[7]");
+      try { kept.add(Array.from({ length: 2e6 }, (_, i) => [2 * i, 2 * i])); } catch (error) { console.log(error.code); }
+      for (let i = 0; i < 1e5; i++) kept.clone().add(kept);
+      console.log(String(kept), ${WORK});`;
+    writeFileSync(join(project, "capped.mjs"), script);
+    assert.equal(run(project, process.execPath, "--wasm-max-mem-pages=160", "capped.mjs"), `LIMIT_EXCEEDED\n[1-5, 7-7] ${ANSWER}`);
+  });
+
+  test("it runs on Chromium's main thread and in a worker, with eval forbidden", () =>
+    inChromium(async (page) => {
+      const worker = bundle(`${IMPORT} postMessage(${WORK});`);
+      const main = `${IMPORT} new Worker(URL.createObjectURL(new Blob([${JSON.stringify(worker)}]))).onmessage = ({ data }) => {
+        document.body.innerHTML = "<p>" + ${WORK} + " and " + data;
+      };`;
+      writeFileSync(join(project, "main.js"), bundle(main));
+      const policy = `<meta http-equiv="Content-Security-Policy" content="script-src file: 'wasm-unsafe-eval'; worker-src blob:">`;
+      writeFileSync(join(project, "index.html"), `<!doctype html><meta charset="utf-8">${policy}<script src="main.js"></script>`);
+      await page.goto(pathToFileURL(join(project, "index.html")).href);
+      assert.equal(await page.textContent("p"), `${ANSWER} and ${ANSWER}`);
+    }));
+
+  test("the benchmark page runs rows and draws them, and shows typed text as text", () =>
+    inChromium(async (page) => {
+      await page.goto(run(ROOT, "npm", "run", "--silent", "page").replace("Open ", ""));
+      const statusAfter = async (filter) => {
+        await page.fill("input", filter);
+        await page.click("button");
+        await page.waitForSelector("button:enabled", { timeout: 120_000 });
+        return page.textContent("[role=status]");
+      };
+      assert.equal(await statusAfter("seed"), "Done: 3 rows.");
+      assert.equal(await page.locator("svg circle").count(), 4);
+      assert.match(await page.textContent("pre"), /seed-subtract-1600 .*×/);
+      await page.screenshot({ path: "build/page/screenshot.png" });
+      assert.equal(await statusAfter("<b>x</b>"), `No row's name contains "<b>x</b>".`);
+    }));
+
+  test("npm start times a user's own agent, and explains bad input", () => {
+    const start = (argument) => run(project, "npm", "start", "--silent", "--prefix", ROOT, "--", "--resources", argument);
+    const slaves = ["a", "b"].map((id) => ({ id, hostname: id, resources: { cpus: 2, ports: "[1-9]", zones: "{x, y}" } }));
+    writeFileSync(join(project, "state.json"), `\ufeff${JSON.stringify({ slaves }, null, 2)}`);
+    assert.match(start("state.json"), /Your 2 agents: cpus:4[^]*own-inplace/);
+    assert.throws(() => start("mem:4GB"), /error: "mem:4GB".*4096/);
+  });
+});
