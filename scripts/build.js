@@ -1,7 +1,7 @@
 // Builds the package and then, if one is named, bundles and runs a program: node scripts/build.js [program] [args…]
 // It is JavaScript because it has to run before anything is installed.
 import { execSync, spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -10,7 +10,7 @@ process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
 const BUILD_INPUTS = ["asconfig.json", "package.json", "tsconfig.json", "scripts/build.js"];
 const LAST_OUTPUT = "dist/index.d.ts";
-const shared = { bundle: true, target: "es2022", loader: { ".wasm": "binary" }, logLevel: "warning" };
+const shared = { bundle: true, target: "es2022", loader: { ".hex": "text" }, logLevel: "warning" };
 
 if (!existsSync("node_modules/assemblyscript")) execSync("npm ci --ignore-scripts", { stdio: ["ignore", 2, 2] });
 const { build } = await import("esbuild");
@@ -28,7 +28,7 @@ function node(...args) {
 }
 
 function isStale() {
-  if (!existsSync(LAST_OUTPUT) || !existsSync("build/kernel.wasm")) return true;
+  if (!existsSync(LAST_OUTPUT) || !existsSync("build/kernel.hex")) return true;
   const builtAt = statSync(LAST_OUTPUT).mtimeMs;
   return [...BUILD_INPUTS, ...filesIn("assembly"), ...filesIn("src")].some((file) => statSync(file).mtimeMs > builtAt);
 }
@@ -37,6 +37,7 @@ async function buildPackage() {
   console.error("Building…");
   rmSync("dist", { recursive: true, force: true });
   node("node_modules/assemblyscript/bin/asc.js");
+  writeFileSync("build/kernel.hex", readFileSync("build/kernel.wasm", "hex"));
   const library = { ...shared, entryPoints: ["src/index.ts"] };
   const { metafile } = await build({ ...library, format: "esm", outfile: "dist/index.js", metafile: true });
   await build({ ...library, format: "cjs", outfile: "dist/index.cjs" });

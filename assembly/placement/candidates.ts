@@ -18,7 +18,7 @@ export class Candidate {
 }
 
 export function newCandidate(entry: usize, tier: u32): Candidate {
-  const candidate = changetype<Candidate>(inline.always(claim(32)));
+  const candidate = changetype<Candidate>(claim(32));
   candidate.rank = (<u64>tier) << 32;
   candidate.entry = entry;
   candidate.left = candidate.right = null;
@@ -34,7 +34,7 @@ export function setRemaining(candidate: Candidate, list: usize, end: usize): voi
 
 /** One empty heap for each entry of `wanted`. */
 export function claimHeaps(wanted: usize): usize {
-  return inline.always(claimZeroed(countOf(wanted) << 2));
+  return claimZeroed(countOf(wanted) << 2);
 }
 
 export function heapOf(heaps: usize, wanted: usize, entry: usize): usize {

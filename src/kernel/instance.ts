@@ -1,6 +1,6 @@
 // The one WebAssembly instance, and the views of its memory.
 import { instantiateSync } from "@assemblyscript/loader";
-import binary from "../../build/kernel.wasm";
+import digits from "../../build/kernel.hex";
 import { compareDescriptors, type Descriptor } from "../model/descriptor.js";
 import { fail, show } from "../model/error.js";
 import { checkLimit, MAX_MEMORY_BYTES, MAX_RANGES } from "../model/limits.js";
@@ -91,6 +91,9 @@ const host = {
     checkLimit(count, MAX_RANGES, "ranges");
   },
 };
+
+// The module is embedded as hexadecimal, which gzips a sixth smaller than base64.
+const binary = new Uint8Array(digits.length / 2).map((_, i) => parseInt(digits.slice(2 * i, 2 * i + 2), 16));
 
 // The loader's own `exports` wraps every function, which costs as much as a small operation.
 export const wasm = instantiateSync(binary, { host }).instance.exports as unknown as Kernel;

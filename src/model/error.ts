@@ -15,7 +15,6 @@ export type ErrorCode =
 
 /** What every failed call throws. The call has changed nothing. */
 export class ResourceError extends Error {
-  override readonly name = "ResourceError";
   /** A stable name for the kind of failure. */
   readonly code: ErrorCode;
 
@@ -24,6 +23,9 @@ export class ResourceError extends Error {
     this.code = code;
   }
 }
+
+// On the prototype, so that the stack has it even after a bundler has renamed the class.
+ResourceError.prototype.name = "ResourceError";
 
 const LONGEST_SHOWN = 120;
 
