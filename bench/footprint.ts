@@ -40,8 +40,8 @@ function takeWork(): Work {
   };
 }
 
-function offerWork(refuseSeconds: number): Work {
-  const allocator = emptyCluster(1000, 20);
+function offerWork(refuseSeconds: number, now?: () => number): Work {
+  const allocator = emptyCluster(1000, 20, { now });
   const offers: Offer[] = [];
   const frameworks = Array.from({ length: 20 }, (_, i) => `framework${i}`);
   allocator.setWeight("role1", 1.5);
@@ -134,7 +134,11 @@ export function footprint(): Figure[] {
     ...arithmetic.flatMap((name) => allocation(name, rowWork(rows, name))),
     ...allocation("take and add", takeWork()),
     ...allocation("allocate and decline, no filter", offerWork(0)),
-    ...allocation("allocate and decline, with filters", offerWork(1e6)),
+    ...allocation("the same with filters", offerWork(1e6)),
+    ...allocation(
+      "the same with a clock of whole numbers",
+      offerWork(1e6, () => 0),
+    ),
     ...allocation("place and release", repeated(placeLoop("spread"))),
     ...allocation("heartbeat and release", heartbeatWork()),
   ];

@@ -81,5 +81,6 @@ export async function measure(row: Row, stopwatch: Stopwatch): Promise<Result> {
   const rivals = Array.from(timings, ([name, timing]): Rival => {
     return { name, ...timing, ratio: timing.ns / ours.ns, target: row.targets?.[name] };
   });
-  return { name: row.name, ...ours, rivals };
+  const nsOnOneOperand = row.onOneOperand && timeLoop(row.onOneOperand(), stopwatch).ns;
+  return { name: row.name, ...ours, nsOnOneOperand, rivals };
 }

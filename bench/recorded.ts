@@ -12,6 +12,9 @@ export function withMesos(result: Result, calibrationNs: number): Result {
   const ns = (row.mesosNs * calibrationNs) / timings.calibrationNs;
   return {
     ...result,
-    rivals: [...result.rivals, { name: MESOS, ns, margin: 0, ratio: ns / result.ns, target: row.target }],
+    rivals: [
+      ...result.rivals,
+      { name: MESOS, ns, margin: 0, ratio: ns / (result.nsOnOneOperand ?? result.ns), target: row.target },
+    ],
   };
 }

@@ -21,6 +21,8 @@ export interface Row {
   readonly contestants: Readonly<Record<string, () => Loop | Job>>;
   /** The least ratio wanted over a contestant. */
   readonly targets?: Readonly<Record<string, number>>;
+  /** Mesos was timed on one operand. Where rotating would measure the cache instead, ours is timed so as well. */
+  readonly onOneOperand?: () => Loop;
   /** For a row with no other contestant to check against. */
   readonly expected?: string;
 }
@@ -40,6 +42,7 @@ export interface Rival extends Timing {
 
 export interface Result extends Timing {
   readonly name: string;
+  readonly nsOnOneOperand?: number;
   readonly rivals: readonly Rival[];
 }
 

@@ -11,7 +11,7 @@ const running = new Map();
 function callsFor(event) {
   pool.add(event);
   const taskIds = new Map();
-  for (let placement; waiting.length > 0 && (placement = pool.place(web)); ) taskIds.set(placement, waiting.shift());
+  for (let placement; waiting.length > 0 && (placement = pool.place(web));) taskIds.set(placement, waiting.shift());
 
   const { accept, decline } = pool.settle();
   const calls = accept.map(({ agentId, offerIds, placements }) => {

@@ -2,7 +2,17 @@
 import ts from "typescript";
 
 const ENTRY = "dist/index.d.ts";
-const CLASSES = ["Resources", "Ranges", "Quantities", "Limits", "Demand", "Cluster", "Allocator", "FairScheduler", "OfferPool"];
+const CLASSES = [
+  "Resources",
+  "Ranges",
+  "Quantities",
+  "Limits",
+  "Demand",
+  "Cluster",
+  "Allocator",
+  "FairScheduler",
+  "OfferPool",
+];
 
 function commentOf(node: ts.Node): string {
   const [doc] = ts.getJSDocCommentsAndTags(node).filter(ts.isJSDoc);
@@ -10,16 +20,31 @@ function commentOf(node: ts.Node): string {
 }
 
 function oneLine(node: ts.Node): string {
-  return node.getText().replace(/^export (declare )?|;$/g, "").replace(/\s+/g, " ").replaceAll("; }", " }");
+  return node
+    .getText()
+    .replace(/^export (declare )?|;$/g, "")
+    .replace(/\s+/g, " ")
+    .replaceAll("; }", " }");
 }
 
 function sectionOf(name: string, node: ts.Declaration): string {
   const parts = [`### ${name}`, commentOf(node)];
   if (ts.isClassDeclaration(node)) {
-    const isPublic = (member: ts.ClassElement): boolean => !(ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Private);
-    parts.push(node.members.filter(isPublic).map((member) => `- \`${oneLine(member)}\`  \n  ${commentOf(member)}`.trimEnd()).join("\n"));
+    const isPublic = (member: ts.ClassElement): boolean =>
+      !(ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Private);
+    parts.push(
+      node.members
+        .filter(isPublic)
+        .map((member) => `- \`${oneLine(member)}\`  \n  ${commentOf(member)}`.trimEnd())
+        .join("\n"),
+    );
   } else {
-    parts.push(`\`\`\`ts\n${node.getText().replace(/^export (declare )?/, "").replaceAll("    ", "  ")}\n\`\`\``);
+    parts.push(
+      `\`\`\`ts\n${node
+        .getText()
+        .replace(/^export (declare )?/, "")
+        .replaceAll("    ", "  ")}\n\`\`\``,
+    );
   }
   return parts.filter(Boolean).join("\n\n");
 }

@@ -11,7 +11,7 @@ import {
 import type { NodeResources } from "../contestants/node-resources.js";
 import type { RangeLibrary } from "../contestants/range-library.js";
 import { type Loop, NODE, OURS, type Row } from "../row.js";
-import { oddPorts, operands, type Pair, portsText, randomRanges, ROTATION, shuffled } from "../workloads.js";
+import { oddPorts, OPERANDS, operands, type Pair, portsText, randomRanges, ROTATION, shuffled } from "../workloads.js";
 import {
   containsLoop,
   forNode,
@@ -160,8 +160,7 @@ function containsRow(size: number, whole: Lists, right: Lists, libraries: Librar
 function coalesceRow(size: number, left: Lists, right: Lists, libraries: Libraries): Row {
   const inputs = (): Pair[][] =>
     operands((i) => shuffled([...left(i), ...right(i)], i + 1).map((pair): Pair => [...pair]));
-  const ourLoop = (): Loop => {
-    const lists = inputs();
+  const ourLoop = (lists = inputs()): Loop => {
     const results = lists.map((list) => Ranges.from(list));
     return {
       run(operations) {
@@ -182,6 +181,7 @@ function coalesceRow(size: number, left: Lists, right: Lists, libraries: Librari
   };
   return {
     name: `ranges-coalesce-${size}`,
+    onOneOperand: () => ourLoop(new Array<Pair[]>(OPERANDS).fill(inputs()[0]!)),
     targets: targetsAt(size, "ranges"),
     contestants: {
       [OURS]: ourLoop,

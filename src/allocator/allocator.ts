@@ -15,6 +15,7 @@ import {
   lookUp,
   refuseArgument,
 } from "../model/arguments.js";
+import { monotonicNow } from "../model/clock.js";
 import { SHARED } from "../model/descriptor.js";
 import { fail, show } from "../model/error.js";
 import type { Attributes, AttributesLike, OperationJSON } from "../model/json.js";
@@ -71,11 +72,11 @@ export class Allocator {
   constructor(options: AllocatorOptions = {}) {
     checkOptions(options, OPTIONS, "an Allocator's options");
     const { minAllocatable = ["cpus:0.01", "mem:32"], fairnessExclude = [], agentOrder = "random", seed = 1 } = options;
-    const { now } = options;
+    const { now = monotonicNow } = options;
     checkArray(minAllocatable, "minAllocatable");
     checkStrings(fairnessExclude, "fairnessExclude");
     checkOneOf(agentOrder, ["random", "added"], "agentOrder");
-    if (now !== undefined) checkFunction(now, "now");
+    checkFunction(now, "now");
     if (!Number.isInteger(seed)) refuseArgument("seed", "a whole number", seed);
 
     const minimums = Array.from(minAllocatable, (minimum) => clone(quantitiesCell(minimum)));

@@ -1,8 +1,8 @@
 // Decline filters. An agent's filters are grouped by equal resources, so a candidate offer is compared once with
 // each group, and after that each framework costs one bit test.
 import { Cell, contains, copy, equals } from "../kernel/arithmetic.js";
-import { readClock } from "../model/arguments.js";
 import { Chain, Link } from "../model/chain.js";
+import { readClock } from "../model/clock.js";
 import { Stack } from "../model/stack.js";
 import type { Agent } from "./agent.js";
 
@@ -36,8 +36,6 @@ export class MemberFilters {
   readonly link = new Link<MemberFilters>(this);
 }
 
-/** Node defines the global with a getter, which is slower than the call itself. */
-const clock = performance;
 const NOW = 0;
 const EXPIRY = 1;
 
@@ -50,19 +48,17 @@ export class Filters {
   private readonly spareGroups = new Stack<FilterGroup>();
   private readonly covering = new Stack<FilterGroup>();
   private readonly agents: ReadonlyMap<string, Agent>;
-  private readonly now: (() => number) | undefined;
+  private readonly now: () => number;
   private bitsInUse = 0;
   private orphanCount = 0;
 
-  constructor(agents: ReadonlyMap<string, Agent>, now: (() => number) | undefined) {
+  constructor(agents: ReadonlyMap<string, Agent>, now: () => number) {
     this.agents = agents;
     this.now = now;
   }
 
-  /** Call this before reading any other state, since a caller's clock may throw or call back in. */
   readClock(): void {
-    if (this.now === undefined) this.times[NOW] = clock.now();
-    else this.times[NOW] = readClock(this.now);
+    this.times[NOW] = readClock(this.now);
   }
 
   add(member: MemberFilters, agent: Agent, resources: Cell, seconds: number): void {

@@ -1,6 +1,7 @@
 import { writeAmounts } from "../formats/quantities.js";
 import { type Cell, NOTHING } from "../kernel/arithmetic.js";
 import { entriesOf } from "../kernel/entries.js";
+import { monotonicNow } from "../model/clock.js";
 import type { Books } from "./books.js";
 
 /** What `Allocator.metrics` returns: plain JSON. */
@@ -37,12 +38,12 @@ export class CycleTimes {
   private count = 0;
 
   start(): void {
-    this.milliseconds[this.count % KEPT_CYCLES] = performance.now();
+    this.milliseconds[this.count % KEPT_CYCLES] = monotonicNow();
   }
 
   stop(): void {
     const slot = this.count++ % KEPT_CYCLES;
-    this.milliseconds[slot] = performance.now() - this.milliseconds[slot]!;
+    this.milliseconds[slot] = monotonicNow() - this.milliseconds[slot]!;
   }
 
   summary(): AllocatorMetrics["cycles"] {

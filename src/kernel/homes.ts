@@ -52,6 +52,14 @@ function fillPlain(home: number[], start: number, length: number): boolean {
 function newHome(block: number): Home {
   const start = block >> 3;
   const length = lengthAt(block);
+  if (length > 5) return newLongHome(start, length);
+  // The smallest list and two scalars fit in five words, and a literal is made in a third of the time.
+  const source = doubles;
+  const home = [source[start]!, source[start + 1]!, source[start + 2]!, source[start + 3]!, source[start + 4]!];
+  return Number.isNaN(home[2]! + home[3]! + home[4]!) ? newLongHome(start, length) : home;
+}
+
+function newLongHome(start: number, length: number): Home {
   if (length <= LONGEST_PLAIN_HOME) {
     const home = new Array<number>(length);
     // Storing a fraction here teaches the engine to make arrays of unboxed doubles at once.

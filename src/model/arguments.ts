@@ -94,9 +94,3 @@ export function checkNewId(known: ReadonlyMap<string, unknown>, id: string, what
 export function lookUp<T>(known: ReadonlyMap<string, T>, id: string, what: string): T {
   return known.get(id) ?? fail("UNKNOWN_ID", `${what} ${show(id)} is unknown`);
 }
-
-/** Reads a caller's clock. Call it before reading any state, since the clock may throw or call back in. */
-export function readClock(now: () => number): number {
-  const time = now();
-  return Number.isFinite(time) ? time : refuseArgument("the result of now()", "a finite number", time);
-}

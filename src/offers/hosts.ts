@@ -63,8 +63,7 @@ export class Hosts {
   }
 
   /** The host, made if need be, and kept until `noteIfIdle` finds it unused. */
-  use(agentId: string): PoolHost {
-    let host = this.byId.get(agentId);
+  use(agentId: string, host = this.byId.get(agentId)): PoolHost {
     if (host === undefined) this.byId.set(agentId, (host = new PoolHost(agentId, agentId, new Map())));
     if (host.idleLink !== undefined) {
       this.idle.remove(host.idleLink);

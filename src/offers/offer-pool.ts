@@ -2,9 +2,10 @@ import { type PlainOffer, readOffers } from "../formats/offers.js";
 import { id } from "../formats/fields.js";
 import { type Cell, plus } from "../kernel/arithmetic.js";
 import { checkCountable } from "../kernel/queries.js";
-import { checkFunction, checkOptions, checkSeconds, checkString, readClock } from "../model/arguments.js";
+import { checkFunction, checkOptions, checkSeconds, checkString } from "../model/arguments.js";
 import { Chain } from "../model/chain.js";
 import type { Attributes } from "../model/json.js";
+import { monotonicNow, readClock } from "../model/clock.js";
 import { keepSpecimen } from "../model/specimens.js";
 import type { Strategy } from "../placement/fit-index.js";
 import { type Placement, readRunningTask, type RunningTask } from "../placement/leases.js";
@@ -45,7 +46,7 @@ export class OfferPool {
 
   constructor(options: OfferPoolOptions = {}) {
     checkOptions(options, ["strategy", "now", "hosts", "saveAttributes"], "an OfferPool's options");
-    const { strategy = "first", now = () => performance.now(), hosts = [], saveAttributes } = options;
+    const { strategy = "first", now = monotonicNow, hosts = [], saveAttributes } = options;
     checkFunction(now, "now");
     if (saveAttributes !== undefined) checkFunction(saveAttributes, "saveAttributes");
     this.placer = new Placer(strategy);
@@ -152,11 +153,12 @@ export class OfferPool {
 
   private admit(offer: Arrival, addedAt: number): void {
     const { resources } = offer;
-    let bundle = bundleOf(this.hosts.get(offer.agentId), offer.role);
+    const known = this.hosts.get(offer.agentId);
+    let bundle = bundleOf(known, offer.role);
     if (bundle) this.placer.setTotal(bundle.site, plus(bundle.site.total, resources));
     else checkCountable(resources);
 
-    const host = this.hosts.use(offer.agentId);
+    const host = this.hosts.use(offer.agentId, known);
     const hasChanged = this.hosts.describe(host, offer.hostname, offer.attributes);
     if (hasChanged && (host.leaseCount > 0 || host.bundles.length > 0)) this.placer.noteChangedAttributes();
     if (bundle === undefined) {

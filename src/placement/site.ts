@@ -37,6 +37,7 @@ export class Site {
   readonly host: Host;
   /** Never changed in place, so that it can share its data with the caller's value. */
   total: Cell;
+  /** The very total, until something is held. */
   free: Cell;
   readonly leases = new Chain<Lease>();
   /** Its row in the fit index, and the names that it has there. */
@@ -47,7 +48,7 @@ export class Site {
   constructor(host: Host, total: Cell) {
     this.host = host;
     this.total = total;
-    this.free = clone(total);
+    this.free = total;
   }
 
   static ofAgent(id: string, total: ResourcesLike, options: AgentOptions = {}): Site {
@@ -61,13 +62,15 @@ export class Site {
 
   setTotal(total: Cell): void {
     checkCountable(total);
+    if (this.free === this.total) this.free = total;
     this.total = total;
-    this.recomputeFree();
+    if (this.held !== NOTHING) this.recomputeFree();
   }
 
   /** `resources` must be free. */
   take(resources: Cell): void {
     this.held = accumulate(this.held, resources);
+    if (this.free === this.total) this.free = clone(this.total);
     subtract(this.free, resources);
   }
 
@@ -92,8 +95,8 @@ export class Site {
   }
 
   private recomputeFree(): void {
-    const { total, held, free } = this;
-    minus(total, held, free);
+    const { total, held } = this;
+    const free = (this.free = minus(total, held, this.free === total ? undefined : this.free));
     // A port stays in use even if the total now has it under another reservation.
     if (!contains(total, held)) copy(withoutMembers(free, membersOf(minus(held, total))), free);
   }

@@ -10,7 +10,9 @@ import { protobufEsTypes } from "../support/mesos-schema.js";
 import { describe } from "../support/suite.js";
 
 const read = (path) => readFileSync(path, "utf8");
-const PAGES = ["README.md", "CHANGELOG.md", ...readdirSync("docs").map((name) => `docs/${name}`)].filter((path) => path.endsWith(".md"));
+const PAGES = ["README.md", "CHANGELOG.md", ...readdirSync("docs").map((name) => `docs/${name}`)].filter((path) =>
+  path.endsWith(".md"),
+);
 
 function run(code) {
   const options = { input: code, encoding: "utf8", stdio: "pipe" };
@@ -33,16 +35,22 @@ describe("docs", (test) => {
     const offerIds = calls.map((call) => `${call.type} ${(call.accept ?? call.decline).offer_ids[0].value}`);
     assert.deepEqual(offerIds, ["ACCEPT offer-0", "ACCEPT offer-2", "DECLINE offer-1"]);
     const [task] = calls[0].accept.operations[0].launch.task_infos;
-    assert.deepEqual(task.resources.map(({ name, allocation_info }) => `${name} ${allocation_info.role}`), ["cpus web", "mem web", "ports web"]);
+    assert.deepEqual(
+      task.resources.map(({ name, allocation_info }) => `${name} ${allocation_info.role}`),
+      ["cpus web", "mem web", "ports web"],
+    );
   });
 
   for (const page of PAGES) {
-    Array.from(read(page).matchAll(/```js\n(.*?)```/gs)).forEach(([, code], i) => test(`${page}, block ${i + 1}`, () => checkOutput(code)));
+    Array.from(read(page).matchAll(/```js\n(.*?)```/gs)).forEach(([, code], i) =>
+      test(`${page}, block ${i + 1}`, () => checkOutput(code)),
+    );
   }
 
   test("links lead to files", () => {
     for (const page of PAGES) {
-      for (const [, target] of read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)) assert.ok(existsSync(join(dirname(page), target)), `${page}: ${target}`);
+      for (const [, target] of read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g))
+        assert.ok(existsSync(join(dirname(page), target)), `${page}: ${target}`);
     }
   });
 
@@ -51,6 +59,7 @@ describe("docs", (test) => {
   });
 
   test("every error code is explained", () => {
-    for (const [, code] of read("src/model/error.ts").matchAll(/\| "([A-Z_]+)"/g)) assert.ok(read("docs/limits.md").includes(`\`${code}\``), code);
+    for (const [, code] of read("src/model/error.ts").matchAll(/\| "([A-Z_]+)"/g))
+      assert.ok(read("docs/limits.md").includes(`\`${code}\``), code);
   });
 });

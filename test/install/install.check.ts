@@ -27,7 +27,9 @@ const IMPORT = `import ${NAMES} from "resource-math";`;
 
 function run(cwd, command, ...args) {
   // npm hands its own settings down through the environment, and they would aim these installs at this project.
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_(config_(local_)?prefix|package|lifecycle)/.test(name)));
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^npm_(config_(local_)?prefix|package|lifecycle)/.test(name)),
+  );
   return execFileSync(command, args, { cwd, env, encoding: "utf8", stdio: "pipe" }).trim();
 }
 
@@ -45,7 +47,8 @@ const tarball = join(scratch, run(ROOT, "npm", "pack", "--silent", "--pack-desti
 const project = projectWith("packed", tarball);
 
 function bundle(contents, options = {}) {
-  return buildSync({ stdin: { contents, resolveDir: project }, bundle: true, minify: true, write: false, ...options }).outputFiles[0].text;
+  return buildSync({ stdin: { contents, resolveDir: project }, bundle: true, minify: true, write: false, ...options })
+    .outputFiles[0].text;
 }
 
 async function inChromium(use) {
@@ -59,7 +62,11 @@ async function inChromium(use) {
 }
 
 describe("installed", (test) => {
-  const runtimes = { Node: [process.execPath, "--disallow-code-generation-from-strings"], Bun: ["bun"], Deno: ["deno", "run", "--allow-read"] };
+  const runtimes = {
+    Node: [process.execPath, "--disallow-code-generation-from-strings"],
+    Bun: ["bun"],
+    Deno: ["deno", "run", "--allow-read"],
+  };
   for (const [name, command] of Object.entries({ ...runtimes, "the other Node": [process.env.OTHER_NODE] })) {
     test.if(command[0], `ESM and CommonJS run on ${name}, with the same classes`, () => {
       for (const file of ["esm.mjs", "cjs.cjs"]) assert.equal(run(project, ...command, file), ANSWER);
@@ -75,7 +82,9 @@ describe("installed", (test) => {
   });
 
   test("a bundle has one set of classes, and is at most 50 kB gzipped", () => {
-    const both = bundle(`${IMPORT} console.log(String(require("resource-math").Resources === Resources));`, { platform: "node" });
+    const both = bundle(`${IMPORT} console.log(String(require("resource-math").Resources === Resources));`, {
+      platform: "node",
+    });
     writeFileSync(join(project, "bundle.cjs"), both);
     assert.equal(run(project, process.execPath, "bundle.cjs"), "true");
     const size = gzipSync(bundle(`export * from "resource-math";`, { format: "esm" })).length;
@@ -88,7 +97,15 @@ describe("installed", (test) => {
       // @ts-expect-error: there is no such strategy
       new Cluster({ strategy: "best" });`;
     for (const file of ["types.mts", "types.cts"]) writeFileSync(join(project, file), source);
-    const tsc = [resolve("node_modules/typescript/bin/tsc"), "--noEmit", "--strict", "--target", "es2022", "--lib", "es2022"];
+    const tsc = [
+      resolve("node_modules/typescript/bin/tsc"),
+      "--noEmit",
+      "--strict",
+      "--target",
+      "es2022",
+      "--lib",
+      "es2022",
+    ];
     run(project, process.execPath, ...tsc, "--module", "node16", "types.mts", "types.cts");
     run(project, process.execPath, ...tsc, "--module", "esnext", "--moduleResolution", "bundler", "types.mts");
     run(ROOT, "npx", "publint", "--strict", tarball);
@@ -102,7 +119,10 @@ describe("installed", (test) => {
       for (let i = 0; i < 1e5; i++) kept.clone().add(kept);
       console.log(String(kept), ${WORK});`;
     writeFileSync(join(project, "capped.mjs"), script);
-    assert.equal(run(project, process.execPath, "--wasm-max-mem-pages=160", "capped.mjs"), `LIMIT_EXCEEDED\n[1-5, 7-7] ${ANSWER}`);
+    assert.equal(
+      run(project, process.execPath, "--wasm-max-mem-pages=160", "capped.mjs"),
+      `LIMIT_EXCEEDED\n[1-5, 7-7] ${ANSWER}`,
+    );
   });
 
   test("it runs on Chromium's main thread and in a worker, with eval forbidden", () =>
@@ -113,7 +133,10 @@ describe("installed", (test) => {
       };`;
       writeFileSync(join(project, "main.js"), bundle(main));
       const policy = `<meta http-equiv="Content-Security-Policy" content="script-src file: 'wasm-unsafe-eval'; worker-src blob:">`;
-      writeFileSync(join(project, "index.html"), `<!doctype html><meta charset="utf-8">${policy}<script src="main.js"></script>`);
+      writeFileSync(
+        join(project, "index.html"),
+        `<!doctype html><meta charset="utf-8">${policy}<script src="main.js"></script>`,
+      );
       await page.goto(pathToFileURL(join(project, "index.html")).href);
       assert.equal(await page.textContent("p"), `${ANSWER} and ${ANSWER}`);
     }));
@@ -135,8 +158,13 @@ describe("installed", (test) => {
     }));
 
   test("npm start times a user's own agent, and explains bad input", () => {
-    const start = (argument) => run(project, "npm", "start", "--silent", "--prefix", ROOT, "--", "--resources", argument);
-    const slaves = ["a", "b"].map((id) => ({ id, hostname: id, resources: { cpus: 2, ports: "[1-9]", zones: "{x, y}" } }));
+    const start = (argument) =>
+      run(project, "npm", "start", "--silent", "--prefix", ROOT, "--", "--resources", argument);
+    const slaves = ["a", "b"].map((id) => ({
+      id,
+      hostname: id,
+      resources: { cpus: 2, ports: "[1-9]", zones: "{x, y}" },
+    }));
     writeFileSync(join(project, "state.json"), `\ufeff${JSON.stringify({ slaves }, null, 2)}`);
     assert.match(start("state.json"), /Your 2 agents: cpus:4[^]*own-inplace/);
     assert.throws(() => start("mem:4GB"), /error: "mem:4GB".*4096/);
