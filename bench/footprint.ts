@@ -92,16 +92,16 @@ export function bytesHeld(): number {
   return heapUsed + arrayBuffers + kernelMemoryBytes();
 }
 
-function memoryPerAgent(): Figure[] {
+function memoryPerAgent(count: number): Figure[] {
   const before = bytesHeld();
-  const { allocator, ids } = loadedCluster(50_000);
+  const { allocator, ids } = loadedCluster(count);
   const figure = (name: string): Figure => ({
     name,
     value: (bytesHeld() - before) / ids.length,
     unit: "B an agent",
     atMost: 1300,
   });
-  const added = figure("held: 50,000 loaded agents");
+  const added = figure(`held: ${threeDigits(count)} loaded agents`);
   declineAll(allocator, allocator.allocate(), 0);
   const cycled = figure("held: the same after a cycle and its declines");
   return allocator.metrics().agents === ids.length ? [added, cycled] : [];
@@ -130,7 +130,7 @@ export function footprint(): Figure[] {
   ];
   const figures = [
     importTime(),
-    ...memoryPerAgent(),
+    ...[50_000, 500_000].flatMap(memoryPerAgent),
     ...arithmetic.flatMap((name) => allocation(name, rowWork(rows, name))),
     ...allocation("take and add", takeWork()),
     ...allocation("allocate and decline, no filter", offerWork(0)),

@@ -12,7 +12,8 @@ const BUILD_INPUTS = ["asconfig.json", "package.json", "tsconfig.json", "scripts
 const LAST_OUTPUT = "dist/index.d.ts";
 const shared = { bundle: true, target: "es2022", loader: { ".hex": "text" }, logLevel: "warning" };
 
-if (!existsSync("node_modules/assemblyscript")) execSync("npm ci --ignore-scripts", { stdio: ["ignore", 2, 2] });
+if (!existsSync("node_modules/assemblyscript"))
+  execSync("npm ci --include=dev --ignore-scripts", { stdio: ["ignore", 2, 2] });
 const { build } = await import("esbuild");
 
 function filesIn(folder) {

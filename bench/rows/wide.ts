@@ -6,6 +6,7 @@ import {
   FairScheduler,
   type Offer,
   OfferPool,
+  Ranges,
   readAgents,
   Resources,
   type Strategy,
@@ -147,6 +148,18 @@ const bigDump = job((timed) => {
   return String(timed(() => readAgents({ slaves })).length);
 });
 
+/** A call on values far larger than any real one. */
+function large(name: string, expected: string, setUp: () => () => number): Row {
+  return row(
+    name,
+    expected,
+    job((timed) => String(timed(setUp()))),
+  );
+}
+
+const millionRanges = (offset: number): Ranges =>
+  Ranges.from(Array.from({ length: 1e6 }, (_, i) => [4 * i + offset, 4 * i + offset + 1]));
+
 const onePerHost = (): Demand => new Demand("cpus:1", { constraints: [{ attribute: "hostname", maxPerValue: 1 }] });
 
 export const WIDE_ROWS: Row[] = [
@@ -163,5 +176,13 @@ export const WIDE_ROWS: Row[] = [
   cycles("deep-roles", (i) => `team${i % 7}/${[...i.toString(2).padStart(10, "0")].join("/")}`),
   row("full-heartbeats", "0", fullHeartbeats),
   row("offer-rounds", "5000", offerRounds),
+  large("minus-million-ranges", "1000000", () => {
+    const [left, right] = [millionRanges(0), millionRanges(1)];
+    return () => left.minus(right).size;
+  }),
+  large("parse-100000-names", "100000", () => {
+    const text = idsOf("name", 100_000).join(":1;");
+    return () => Resources.parse(`${text}:1`).size;
+  }),
   row("read-agents-10000", "10000", bigDump),
 ];

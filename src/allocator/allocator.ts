@@ -9,7 +9,6 @@ import {
   checkOneOf,
   checkOptions,
   checkSeconds,
-  checkString,
   checkStrings,
   checkWeight,
   lookUp,
@@ -33,11 +32,11 @@ import { AgentOrder } from "./agent-order.js";
 import { Books } from "./books.js";
 import { Cycle } from "./cycle.js";
 import { Filters } from "./filters.js";
-import { Framework, type FrameworkSettings, readSubscription, type Subscription } from "./framework.js";
+import { type FrameworkSettings, readSubscription } from "./framework.js";
+import { Frameworks } from "./frameworks.js";
 import { findHolding, type Holding, holdingsOn } from "./holdings.js";
 import { type AllocatorMetrics, CycleTimes, roleMetrics } from "./metrics.js";
-import { type Offer, offerOf } from "./offer.js";
-import type { Member } from "./roles.js";
+import type { Offer } from "./offer.js";
 import { readUsage, sumOfUsage, type Usage } from "./usage.js";
 
 /** How an `Allocator` decides. */
@@ -62,7 +61,7 @@ const AGENT_OPTIONS = ["used", "attributes"];
 
 /** Mesos's hierarchical DRF allocator. No timers run: the caller decides when to allocate. */
 export class Allocator {
-  private readonly frameworks = new Map<string, Framework>();
+  private readonly frameworks: Frameworks;
   private readonly books: Books;
   private readonly filters: Filters;
   private readonly cycle: Cycle;
@@ -83,6 +82,7 @@ export class Allocator {
     const excluded = maskOf(quantitiesCell(Object.fromEntries(fairnessExclude.map((name) => [name, 1]))));
     this.books = new Books(minimums, excluded);
     this.filters = new Filters(this.books.agents, now);
+    this.frameworks = new Frameworks(this.books, this.filters);
     this.cycle = new Cycle(this.books, this.filters, minimums);
     this.order = new AgentOrder(agentOrder === "random" ? seed : undefined);
     keepSpecimen(specimen);
@@ -90,39 +90,27 @@ export class Allocator {
 
   /** Adds an active framework. What agents have reported it to use counts toward its share. */
   addFramework(id: string, settings: FrameworkSettings): void {
-    checkString(id, "the framework id");
-    const subscription = readSubscription(settings);
-    if (this.frameworks.get(id)?.isAdded) checkNewId(this.frameworks, id, "framework");
-    const framework = this.knownOrNew(id);
-    framework.isAdded = framework.isActive = true;
-    this.subscribe(framework, subscription);
+    this.frameworks.add(id, readSubscription(settings));
   }
 
   /** Replaces its roles, capabilities and suppressed roles. Returns the offers taken back from dropped roles. */
   updateFramework(id: string, settings: FrameworkSettings): Offer[] {
-    const subscription = readSubscription(settings);
-    return this.subscribe(this.added(id), subscription);
+    return this.frameworks.update(id, readSubscription(settings));
   }
 
   /** Frees all that it holds, even if it is known only from `used`. Returns the offers taken back. */
   removeFramework(id: string): Offer[] {
-    const framework = lookUp(this.frameworks, id, "framework");
-    const offers = this.subscribe(framework, readSubscription({ roles: [] }));
-    for (const member of [...framework.members.values()]) this.releaseAll(member.holdings.toArray());
-    this.frameworks.delete(id);
-    return offers;
+    return this.frameworks.remove(id);
   }
 
   /** Lets it get offers again. */
   activateFramework(id: string): void {
-    this.setActive(this.added(id), true);
+    this.frameworks.activate(id);
   }
 
   /** Stops its offers and clears its filters. Returns the offers taken back. */
   deactivateFramework(id: string): Offer[] {
-    const framework = this.added(id);
-    this.setActive(framework, false);
-    return framework.subscribedTo([]).flatMap((member) => this.withdraw(member));
+    return this.frameworks.deactivate(id);
   }
 
   /** Adds an active agent. `used` is what already runs there, and is never offered. */
@@ -141,7 +129,7 @@ export class Allocator {
     this.order.add(agent);
     if (used === undefined) return;
     for (const usage of used) {
-      const member = books.roles.join(this.knownOrNew(usage.frameworkId), usage.role);
+      const member = books.roles.join(this.frameworks.knownOrNew(usage.frameworkId), usage.role);
       books.recover(books.holdings.open(agent, member), usage.resources);
     }
   }
@@ -159,7 +147,7 @@ export class Allocator {
     const { books } = this;
     const agent = this.agent(id);
     const offers = this.deactivateAgent(id);
-    this.releaseAll(holdingsOn(agent));
+    this.frameworks.releaseAll(holdingsOn(agent));
     books.setTotal(agent, NOTHING);
     books.freeOf(agent);
     books.agents.delete(id);
@@ -179,7 +167,7 @@ export class Allocator {
   deactivateAgent(id: string): Offer[] {
     const agent = this.agent(id);
     agent.isActive = false;
-    return this.takeBack(holdingsOn(agent));
+    return this.frameworks.takeBack(holdingsOn(agent));
   }
 
   /**
@@ -218,10 +206,7 @@ export class Allocator {
   release(offer: OfferLike): void {
     const resources = resourcesOf(offer);
     const holding = this.holdingWith(offer, resources, "allocated");
-    if (!holding) return;
-    const { framework } = holding.member;
-    this.books.release(holding, resources);
-    this.forgetIfUnused(framework);
+    if (holding) this.frameworks.release(holding, resources);
   }
 
   /** Converts an offer, or part of one, and the agent's total. Returns the result, which stays offered. */
@@ -248,15 +233,12 @@ export class Allocator {
 
   /** Stops offers in these roles, or in all its roles if none is named. */
   suppress(id: string, roles: readonly string[] = []): void {
-    for (const member of this.added(id).subscribedTo(roles)) this.setSuppressed(member, true);
+    this.frameworks.suppress(id, roles);
   }
 
   /** Undoes `suppress` and clears the filters of these roles, or of all. It does not activate the framework. */
   revive(id: string, roles: readonly string[] = []): void {
-    for (const member of this.added(id).subscribedTo(roles)) {
-      this.filters.clear(member.filters);
-      this.setSuppressed(member, false);
-    }
+    this.frameworks.revive(id, roles);
   }
 
   /** Sets what a role's share is divided by. Default: 1. */
@@ -317,7 +299,7 @@ export class Allocator {
     const { books } = this;
     return {
       agents: books.agents.size,
-      frameworks: [...this.frameworks.values()].filter(({ isAdded }) => isAdded).length,
+      frameworks: this.frameworks.addedCount,
       offers: books.offerCount,
       filters: this.filters.count,
       changedAgents: books.changedAgentCount,
@@ -330,23 +312,8 @@ export class Allocator {
     return lookUp(this.books.agents, id, "agent");
   }
 
-  private added(id: string): Framework {
-    const framework = this.frameworks.get(id);
-    return framework?.isAdded ? framework : fail("UNKNOWN_ID", `framework ${show(id)} is unknown`);
-  }
-
-  private knownOrNew(id: string): Framework {
-    let framework = this.frameworks.get(id);
-    if (framework === undefined) this.frameworks.set(id, (framework = new Framework(id)));
-    return framework;
-  }
-
-  private forgetIfUnused(framework: Framework): void {
-    if (!framework.isAdded && framework.members.size === 0) this.frameworks.delete(framework.id);
-  }
-
   private holding(frameworkId: string, role: string, agentId: string): Holding | undefined {
-    const member = lookUp(this.frameworks, frameworkId, "framework").members.get(role);
+    const member = this.frameworks.known(frameworkId).members.get(role);
     if (member === undefined) checkRole(role);
     return findHolding(this.agent(agentId), member);
   }
@@ -367,59 +334,6 @@ export class Allocator {
     if (this.filters.count === 0) return;
     this.filters.readClock();
     this.filters.expire();
-  }
-
-  private subscribe(framework: Framework, { roles, suppressed, takesGpus, refusedFlags }: Subscription): Offer[] {
-    const dropped = framework.subscribedTo([]).filter(({ role }) => !roles.has(role.path));
-    framework.takesGpus = takesGpus;
-    framework.refusedFlags = refusedFlags;
-    for (const role of roles) {
-      const member = this.books.roles.join(framework, role);
-      member.isSubscribed = true;
-      if (member.isSuppressed && !suppressed.has(role)) this.filters.clear(member.filters);
-      this.setSuppressed(member, suppressed.has(role));
-    }
-    return dropped.flatMap((member) => {
-      const offers = this.withdraw(member);
-      member.isSubscribed = false;
-      this.setSuppressed(member, false);
-      this.books.roles.pruneMember(member);
-      return offers;
-    });
-  }
-
-  private setActive(framework: Framework, isActive: boolean): void {
-    framework.isActive = isActive;
-    for (const member of framework.members.values()) this.books.roles.refreshActivity(member);
-  }
-
-  private setSuppressed(member: Member, isSuppressed: boolean): void {
-    member.isSuppressed = isSuppressed;
-    this.books.roles.refreshActivity(member);
-  }
-
-  private withdraw(member: Member): Offer[] {
-    this.filters.clear(member.filters);
-    return this.takeBack(member.holdings.toArray());
-  }
-
-  private takeBack(holdings: readonly Holding[]): Offer[] {
-    return holdings
-      .filter(({ isOffered }) => isOffered)
-      .map((holding) => {
-        const offer = offerOf(holding, holding.offered);
-        this.books.decline(holding, offer.resources.cell);
-        return offer;
-      });
-  }
-
-  /** None of the holdings may have anything offered. */
-  private releaseAll(holdings: readonly Holding[]): void {
-    for (const holding of holdings) {
-      const { framework } = holding.member;
-      this.books.release(holding, clone(holding.allocated));
-      this.forgetIfUnused(framework);
-    }
   }
 }
 

@@ -44,8 +44,9 @@ export class Cycle {
     this.books = books;
     this.filters = filters;
     this.minAllocatable = minAllocatable;
-    for (const minimum of minAllocatable)
+    for (const minimum of minAllocatable) {
       add(this.minAllocatableNames, minus(maskOf(minimum), this.minAllocatableNames));
+    }
   }
 
   run(agents: readonly Agent[], offers: Offer[]): void {
@@ -193,8 +194,9 @@ export class Cycle {
       candidate = eligiblePart(free, account.reservedOnVisit === this.visit ? role.roleKey : undefined, refusedFlags);
     }
     this.isCandidateCut = this.hasNeed || account.quota !== undefined;
-    if (this.isCandidateCut)
+    if (this.isCandidateCut) {
       candidate = this.quotaCut.cut(candidate, account, this.books.quota.room, this.forGuarantees);
+    }
     if (candidate !== free && !isAllocatable(candidate, this.minAllocatable)) candidate = NOTHING;
     else this.filters.consider(this.agent, candidate);
     this.candidate = candidate;

@@ -3,7 +3,7 @@ import { type Fields, isFields } from "../model/arguments.js";
 import { fail, show } from "../model/error.js";
 import { parseDecimal } from "./values.js";
 
-export function refuseField(field: string, expected: string, value: unknown): never {
+function refuseField(field: string, expected: string, value: unknown): never {
   return fail(
     "INVALID_RESOURCE",
     value == null ? `${field} is missing` : `${field} must be ${expected}, not ${show(value)}`,

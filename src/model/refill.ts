@@ -7,7 +7,7 @@ const MAX_LEFTOVERS = 1024;
 const leftovers = new WeakMap<unknown[], Stack<unknown>>();
 
 export function checkReusable(reuse: unknown): void {
-  if (reuse !== undefined && !(Array.isArray(reuse) && Object.isExtensible(reuse))) {
+  if (reuse != null && !(Array.isArray(reuse) && Object.isExtensible(reuse))) {
     refuseArgument("reuse", "an array that can be changed", reuse);
   }
 }

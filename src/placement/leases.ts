@@ -67,7 +67,7 @@ class Leased extends Existing {
 
 /** @internal */
 export function checkReusablePlacement(reuse: unknown): void {
-  if (reuse !== undefined && !isFields(reuse)) refuseArgument("reuse", "a released placement", reuse);
+  if (reuse != null && !isFields(reuse)) refuseArgument("reuse", "a released placement", reuse);
 }
 
 /** @internal */

@@ -9,7 +9,7 @@ import { sumOf } from "./sum.js";
 
 type Stack = readonly Reservation[];
 
-export function restack(cell: Cell, reservations: Stack): Cell {
+function restack(cell: Cell, reservations: Stack): Cell {
   return relabel(cell, (descriptor) => descriptor.with({ reservations }));
 }
 

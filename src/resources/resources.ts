@@ -371,7 +371,7 @@ export class Resources {
    */
   take(demand: Demand, reuse?: Resources): Resources | undefined {
     checkDemand(demand);
-    if (reuse !== undefined && (!(reuse instanceof Resources) || reuse === this)) {
+    if (reuse != null && (!(reuse instanceof Resources) || reuse === this)) {
       refuseArgument("reuse", "a Resources other than the one taken from", reuse);
     }
     const taken = choose(this.cell, demand.wanted, reuse?.cell);
