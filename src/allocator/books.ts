@@ -3,12 +3,14 @@ import {
   accumulate,
   add,
   Cell,
+  changeable,
   contains,
   copy,
   isEmpty,
   NOTHING,
   overlaps,
   plus,
+  snapshotOf,
   subtract,
 } from "../kernel/arithmetic.js";
 import { flagsIn, quantitiesOf, withFlags } from "../kernel/queries.js";
@@ -96,7 +98,8 @@ export class Books {
   recover(holding: Holding, resources: Cell): void {
     this.count(holding, resources, flagsIn(resources), true);
     this.roles.countGrant(holding.member);
-    holding.allocated = accumulate(holding.allocated, resources);
+    holding.allocated =
+      holding.allocated === NOTHING ? snapshotOf(resources) : accumulate(holding.allocated, resources);
   }
 
   accept(holding: Holding, resources: Cell): void {
@@ -120,7 +123,7 @@ export class Books {
 
   release(holding: Holding, resources: Cell): void {
     const flags = flagsIn(resources);
-    subtract(holding.allocated, resources);
+    subtract((holding.allocated = changeable(holding.allocated)), resources);
     this.addFree(holding.agent, resources, flags);
     this.letGo(holding, resources, flags);
   }

@@ -1,11 +1,11 @@
 import { isEmpty, NOTHING } from "../kernel/arithmetic.js";
-import { Link } from "../model/chain.js";
+import type { Link } from "../model/chain.js";
 import { Stack } from "../model/stack.js";
 import type { Agent } from "./agent.js";
 import type { Member } from "./roles.js";
 
 /** What one framework holds in one role on one agent. */
-export class Holding {
+export class Holding implements Link<Holding> {
   member!: Member;
   agent!: Agent;
   /** Each is made when first needed, and then kept. */
@@ -16,7 +16,10 @@ export class Holding {
   offeredInCycle = -1;
   offerIndex = 0;
   nextOnAgent: Holding | undefined = undefined;
-  readonly memberLink = new Link<Holding>(this);
+  // It is its own link in the member's chain, which spares an object for each loaded agent.
+  readonly value = this;
+  previous: Link<Holding> | undefined = undefined;
+  next: Link<Holding> | undefined = undefined;
 
   get isEmpty(): boolean {
     return !this.isOffered && isEmpty(this.allocated);
@@ -51,7 +54,7 @@ export class Holdings {
     holding.member = member;
     holding.agent = agent;
     holding.nextOnAgent = agent.firstHolding;
-    member.holdings.append(holding.memberLink);
+    member.holdings.append(holding);
     return (agent.firstHolding = holding);
   }
 
@@ -64,7 +67,7 @@ export class Holdings {
       while (before.nextOnAgent !== holding) before = before.nextOnAgent!;
       before.nextOnAgent = holding.nextOnAgent;
     }
-    member.holdings.remove(holding.memberLink);
+    member.holdings.remove(holding);
     // A spare must not keep a departed agent or framework alive.
     holding.nextOnAgent = holding.member = holding.agent = undefined!;
     this.spare.push(holding);

@@ -157,3 +157,11 @@ export function clone(cell: Cell): Cell {
   }
   return copy;
 }
+
+/** A copy that must never be changed. All who ask before the cell next changes get the same one. */
+export function snapshotOf(cell: Cell): Cell {
+  const { snapshot } = cell;
+  if (snapshot?.home === cell.home && cell.writeEpoch !== epoch) return snapshot;
+  const copy = clone(cell);
+  return (cell.snapshot = copy.snapshot = copy);
+}

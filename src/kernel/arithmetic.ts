@@ -4,7 +4,7 @@ import { type Cell, NOTHING } from "./cell.js";
 import { countAt } from "./homes.js";
 import { wasm } from "./instance.js";
 
-export { clone } from "./arena.js";
+export { clone, snapshotOf } from "./arena.js";
 export { Cell, NOTHING } from "./cell.js";
 
 export function add(target: Cell, operand: Cell): void {
@@ -13,11 +13,17 @@ export function add(target: Cell, operand: Cell): void {
   if (after !== before) moveTo(target, after);
 }
 
-/** Adds in place and returns the target, or if that is `NOTHING`, returns a clone to use in its place. */
+/** The cell itself, or a clone to use in its place if it is a snapshot. */
+export function changeable(cell: Cell): Cell {
+  return cell.snapshot === cell ? clone(cell) : cell;
+}
+
+/** Adds in place and returns the target, or what to use in its place if that is `NOTHING` or a snapshot. */
 export function accumulate(target: Cell, operand: Cell): Cell {
   if (target === NOTHING) return clone(operand);
-  add(target, operand);
-  return target;
+  const sum = changeable(target);
+  add(sum, operand);
+  return sum;
 }
 
 export function subtract(target: Cell, operand: Cell): void {

@@ -14,6 +14,8 @@ export class Cell {
   descriptors: Descriptor[] | undefined;
   /** False while a clone may share `home` and `descriptors`. */
   ownsHome: boolean;
+  /** The last unchanging copy that was made of it. Such a copy is its own snapshot. */
+  snapshot: Cell | undefined = undefined;
   address = 0;
   /** The arena epoch in which `address` holds this value. */
   readEpoch = -1;

@@ -54,9 +54,9 @@ export function cellOf(resources: ResourcesLike): Cell {
   return resources instanceof Resources ? resources.cell : build(readAnyResources(resources, TOLERANT));
 }
 
-/** A cell that the caller cannot change. */
+/** A cell to keep, which nobody may change. */
 export function ownCellOf(resources: ResourcesLike): Cell {
-  return resources instanceof Resources ? kernel.clone(resources.cell) : cellOf(resources);
+  return resources instanceof Resources ? kernel.snapshotOf(resources.cell) : cellOf(resources);
 }
 
 /** A set of resources, as Mesos's `Resources`. Scalars are exact thousandths. */

@@ -119,6 +119,24 @@ describe("Allocator", (test) => {
     same(offer.resources, "cpus:3");
   });
 
+  test("agents added with the very same values are independent", () => {
+    const allocator = new Allocator();
+    const total = Resources.parse("cpus:4");
+    const usage = { frameworkId: "f", role: "*", resources: Resources.parse("cpus:2") };
+    for (const id of "abc") allocator.addAgent(id, total, { used: [usage] });
+    usage.resources.subtract("cpus:1");
+    for (const id of "de") allocator.addAgent(id, total.add("cpus:1"), { used: [usage, usage, usage] });
+    allocator.release({ ...usage, agentId: "a" });
+    assert.deepEqual(
+      [..."abcde"].map((id) => allocator.available(id).cpus()),
+      [3, 2, 2, 2, 3],
+    );
+    assert.deepEqual(
+      [..."abcde"].map((id) => allocator.allocated("f", "*", id).cpus()),
+      [1, 2, 2, 3, 3],
+    );
+  });
+
   test("reuse overwrites the array and its offers", () => {
     const allocator = setUp({ f: "a" }, ["cpus:1", "cpus:2"]);
     const offers = allocator.allocate();
