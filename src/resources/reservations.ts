@@ -2,8 +2,15 @@
 import { checkRefinement } from "../formats/reservations.js";
 import { add, Cell, clone, equals, intersect, isEmpty, subtract } from "../kernel/arithmetic.js";
 import { descriptorsOf, partition, relabel } from "../kernel/entries.js";
-import { flagsIn } from "../kernel/queries.js";
-import { ALLOCATED, type Descriptor, type Reservation, reservationText, RESERVED } from "../model/descriptor.js";
+import { flagsIn, quantitiesOf } from "../kernel/queries.js";
+import {
+  ALLOCATED,
+  type Descriptor,
+  type Reservation,
+  reservationText,
+  RESERVED,
+  SCALAR,
+} from "../model/descriptor.js";
 import { fail } from "../model/error.js";
 import { sumOf } from "./sum.js";
 
@@ -68,6 +75,13 @@ function byStack(cell: Cell): Layer[] {
   });
 }
 
+/** One sum, so that the pool is gone through once; unless two want the same member, which a sum would hold once. */
+function asFewAsPossible(wanted: readonly Cell[]): readonly Cell[] {
+  const sum = sumOf(wanted);
+  const membersIn = (cell: Cell): Cell => quantitiesOf(cell, 0, SCALAR);
+  return equals(membersIn(sum), sumOf(wanted.map(membersIn))) ? [sum] : wanted;
+}
+
 /** Every target draws on its own role before any draws on unreserved entries, and on those before other roles. */
 export function find(pool: Cell, targets: Cell): Cell | undefined {
   const layers = byStack(pool).map((layer) => ({ ...layer, drawn: new Cell() }));
@@ -89,6 +103,7 @@ export function find(pool: Cell, targets: Cell): Cell | undefined {
   };
 
   const short = byStack(targets).filter(({ role, unreserved }) => !draw(unreserved, layersOfRole.get(role)));
-  if (!short.every(({ unreserved }) => draw(unreserved, layers))) return undefined;
+  if (!asFewAsPossible(short.map(({ unreserved }) => unreserved)).every((wanted) => draw(wanted, layers)))
+    return undefined;
   return sumOf(layers.filter(({ drawn }) => !isEmpty(drawn)).map(({ drawn, stack }) => restack(drawn, stack)));
 }

@@ -45,6 +45,11 @@ describe("Resources", (test) => {
     same(pool.find("choice:1"), "choice(a):1");
   });
 
+  test("find does not give one port to two targets", () => {
+    assert.equal(Resources.parse("ports:[80]").find("ports(a):[80];ports(b):[80]"), undefined);
+    same(Resources.parse("ports:[80];ports(c):[80]").find("ports(a):[80];ports(b):[80]"), "ports:[80];ports(c):[80]");
+  });
+
   test("each value gives back its own volume details", () => {
     const [data, logs] = [volume("v", 8, {}, "data"), volume("v", 8, {}, "logs")];
     assert.ok(Resources.from(data).equals(logs));
