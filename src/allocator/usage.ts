@@ -25,16 +25,22 @@ export interface CheckedUsage {
 /** @internal Leaves out the empty ones. */
 export function readUsage(used: readonly Usage[]): CheckedUsage[] {
   checkArray(used, "used");
-  const checked: CheckedUsage[] = [];
-  for (const usage of used) {
-    checkObject(usage, "each of used");
-    const { frameworkId, role } = usage;
-    checkString(frameworkId, "the frameworkId of a used entry");
-    checkRole(role);
-    const resources = withoutAllocations(cellOf(usage.resources));
-    if (!isEmpty(resources)) checked.push({ frameworkId, role, resources });
-  }
-  return checked;
+  // Pushing onto an empty array would reserve room for seventeen, for every agent.
+  const checked = new Array<CheckedUsage>(used.length);
+  for (let i = 0; i < checked.length; i++) checked[i] = readOne(used[i]!);
+  return checked.some(isUnused) ? checked.filter((usage) => !isUnused(usage)) : checked;
+}
+
+function readOne(usage: Usage): CheckedUsage {
+  checkObject(usage, "each of used");
+  const { frameworkId, role } = usage;
+  checkString(frameworkId, "the frameworkId of a used entry");
+  checkRole(role);
+  return { frameworkId, role, resources: withoutAllocations(cellOf(usage.resources)) };
+}
+
+function isUnused({ resources }: CheckedUsage): boolean {
+  return isEmpty(resources);
 }
 
 /** @internal Two holders of one port could not both be told apart: the first to let go would free it. */
