@@ -3,7 +3,7 @@ export { beginDraft, finishDraft, normalize, resort } from "./entries/draft";
 export { add, assign, subtract } from "./entries/in-place";
 export { setKeyTable } from "./entries/key-table";
 export { intersect, minus, plus } from "./entries/merge";
-export { members, quantities, total, unlimited } from "./entries/quantities";
+export { covers, members, quantities, total, unlimited } from "./entries/quantities";
 export { filter, flagsIn, withoutMembers } from "./entries/select";
 export { dominantFill, shares } from "./entries/shares";
 export { allocate, resetArena } from "./memory";

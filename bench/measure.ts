@@ -42,9 +42,10 @@ async function timeJob(job: Job, { seconds, collectGarbage }: Stopwatch): Promis
   const wantsMore = (): boolean =>
     samples.length < 3 || (samples[0]! < SLOW_JOB_MS && (samples.length < 9 || performance.now() < deadline));
   while (wantsMore()) {
-    collectGarbage();
     let elapsed = 0;
     answer = await job.run((part) => {
+      // What setting up left behind is not the job's to collect.
+      if (elapsed === 0) collectGarbage();
       const start = performance.now();
       const result = part();
       const stop = (): void => void (elapsed += performance.now() - start);

@@ -46,6 +46,14 @@ export function sumNamed(block: usize, name: u32, required: i32): i64 {
   return sum;
 }
 
+/** Whether the block has a few `wanted` quantities, without making a block of its own. */
+export function covers(block: usize, wanted: usize): bool {
+  for (let entry = entriesOf(wanted), end = entriesEndOf(wanted); entry < end; entry += ENTRY_SIZE) {
+    if (sumNamed(block, keyOf(entry), 0) < amountOf(entry)) return false;
+  }
+  return true;
+}
+
 /** Returns the address of the sum, since an i64 would cross the boundary as a new BigInt. */
 export function total(block: usize, name: u32, required: i32): usize {
   resetScratch();

@@ -1,6 +1,6 @@
 // What a framework would be offered out of an agent's free resources.
 import { add, Cell, contains, copy, isEmpty, minus, NOTHING, overlaps, plus, subtract } from "../kernel/arithmetic.js";
-import { ALLOCATABLE_TO, quantitiesOf, type RoleKey, shrink, withFlags, withRole } from "../kernel/queries.js";
+import { ALLOCATABLE_TO, covers, quantitiesOf, type RoleKey, shrink, withFlags, withRole } from "../kernel/queries.js";
 import { RESERVED, SCALAR } from "../model/descriptor.js";
 import { type Account, NOT_PLAIN } from "./quota.js";
 
@@ -14,10 +14,8 @@ const consumed = new Cell();
 
 export function isAllocatable(resources: Cell, minAllocatable: readonly Cell[]): boolean {
   if (isEmpty(resources)) return false;
-  if (minAllocatable.length === 0) return true;
-  quantitiesOf(resources, 0, 0, bound);
-  for (let i = 0; i < minAllocatable.length; i++) if (contains(bound, minAllocatable[i]!)) return true;
-  return false;
+  for (let i = 0; i < minAllocatable.length; i++) if (covers(resources, minAllocatable[i]!)) return true;
+  return minAllocatable.length === 0;
 }
 
 /** What is unreserved or reserved for the role, and has no refused flag. Without a role, nothing reserved. */

@@ -25,12 +25,17 @@ function compare(a: Sortable, b: Sortable): number {
   return a.tie - b.tie;
 }
 
+function compareNames(a: Sortable, b: Sortable): number {
+  return compareText(a.name!, b.name!);
+}
+
 /** The children of one node, in order. A change is noted at once and repaired when the order is next needed. */
 export class Siblings<N extends Sortable> {
   private readonly bySlot = new Stack<N>();
   private readonly waiting = new Stack<N>();
-  /** Slots, in order. A typed array moves with one `memmove` and no write barriers. */
+  /** Slots, in order from `start`. A typed array moves with one `memmove` and no write barriers. */
   private order = new Int32Array(4);
+  private start = 0;
   private sortedAt = -1;
   private hasNewNames = false;
 
@@ -40,13 +45,14 @@ export class Siblings<N extends Sortable> {
 
   /** Valid after `settle`, and unchanged until the next one. */
   at(position: number): N {
-    return this.bySlot.at(this.order[position]!);
+    return this.bySlot.at(this.order[this.start + position]!);
   }
 
   add(node: N): void {
     const { size } = this;
-    if (size === this.order.length) {
-      const wider = new Int32Array(2 * size);
+    this.rewind();
+    if (2 * size === this.order.length) {
+      const wider = new Int32Array(4 * size);
       wider.set(this.order);
       this.order = wider;
     }
@@ -60,6 +66,7 @@ export class Siblings<N extends Sortable> {
   }
 
   remove(node: N): void {
+    this.rewind();
     const position = this.positionOf(node);
     const last = this.bySlot.at(this.size - 1);
     this.order[this.positionOf(last)] = node.slot;
@@ -96,27 +103,38 @@ export class Siblings<N extends Sortable> {
 
   private reposition(node: N, from: number): void {
     const { order, size } = this;
+    if (from === 0 && compare(this.at(size - 1), node) < 0) {
+      // Among equals, whoever was just served goes from first to last, and for that nothing need move.
+      if (this.start + size === order.length) this.rewind();
+      order[this.start++ + size] = node.slot;
+      return;
+    }
+    const { start } = this;
     let to = from;
     if (from + 1 < size && compare(this.at(from + 1), node) < 0) {
-      // Under round robin, whoever was just served goes last.
-      to = compare(this.at(size - 1), node) < 0 ? size - 1 : this.search(node, from + 2, size - 1) - 1;
-      order.copyWithin(from, from + 1, to + 1);
+      to = this.search(node, from + 2, size) - 1;
+      order.copyWithin(start + from, start + from + 1, start + to + 1);
     } else if (from > 0 && compare(node, this.at(from - 1)) < 0) {
       to = this.search(node, 0, from - 1);
-      order.copyWithin(to + 1, to, from);
+      order.copyWithin(start + to + 1, start + to, start + from);
     }
-    order[to] = node.slot;
+    order[start + to] = node.slot;
+  }
+
+  private rewind(): void {
+    if (this.start > 0) this.order.copyWithin(0, this.start, this.start + this.size);
+    this.start = 0;
   }
 
   private sortAll(measure: (node: N) => void, version: number): void {
-    const nodes = Array.from({ length: this.size }, (_, position) => this.at(position));
-    if (this.hasNewNames) {
-      [...nodes].sort((a, b) => compareText(a.name!, b.name!)).forEach((node, rank) => (node.tie = rank));
-    }
+    const nodes: N[] = [];
+    for (let position = 0; position < this.size; position++) nodes.push(this.at(position));
+    if (this.hasNewNames) nodes.sort(compareNames).forEach((node, rank) => (node.tie = rank));
     for (const node of nodes) {
       node.waitingAt = -1;
       measure(node);
     }
+    this.start = 0;
     nodes.sort(compare).forEach((node, position) => (this.order[position] = node.slot));
     this.waiting.truncate(0);
     this.sortedAt = version;
@@ -124,8 +142,8 @@ export class Siblings<N extends Sortable> {
   }
 
   positionOf(node: N): number {
-    if (this.order[0] === node.slot) return 0;
-    return this.hasNewNames ? this.order.indexOf(node.slot) : this.search(node, 1, this.size);
+    if (this.order[this.start] === node.slot) return 0;
+    return this.hasNewNames ? this.order.indexOf(node.slot, this.start) - this.start : this.search(node, 1, this.size);
   }
 
   /** The first position from `low` to `high` whose node does not come before this one. */

@@ -29,6 +29,7 @@ interface Kernel {
   readonly withoutMembers: BinaryOperation;
   readonly shrink: BinaryOperation;
   contains(left: Address, right: Address): Bit;
+  covers(block: Address, quantities: Address): Bit;
   overlaps(left: Address, right: Address): Bit;
   equals(left: Address, right: Address): Bit;
   has(block: Address, member: number): Bit;

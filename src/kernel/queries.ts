@@ -40,6 +40,11 @@ export function quantitiesOf(cell: Cell, required = 0, refused = 0, into?: Cell)
   return deliver(wasm.quantities(open(cell), required, refused), into);
 }
 
+/** For a few quantities: it goes through the cell once for each. */
+export function covers(cell: Cell, quantities: Cell): boolean {
+  return wasm.covers(open(cell), addressOf(quantities)) !== 0;
+}
+
 /** Throws if the entries of one name overflow when summed. */
 export function checkCountable(cell: Cell): void {
   wasm.quantities(open(cell), 0, 0);
