@@ -36,12 +36,13 @@ runCommand(async () => {
   const { libraries, missing } = needsPeers ? loadPeers() : { libraries: {}, missing: [] };
   const rows = matching([
     ...TASK_ROWS,
-    ...rangeRows(libraries),
     ...TEXT_ROWS,
     ...ALLOCATOR_ROWS,
     ...PLACEMENT_ROWS,
     ...HEARTBEAT_ROWS,
     INTAKE_ROW,
+    // After the whole-job rows, which ran up to twice as slowly in a process that had been through these.
+    ...rangeRows(libraries),
     ...METHOD_ROWS,
     ...WIDE_ROWS,
   ]);
