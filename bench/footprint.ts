@@ -85,7 +85,7 @@ function allocation(name: string, work: Work): Figure[] {
   return [{ name: `allocated: ${name}`, value: bytes / operations, unit: "B an operation", atMost: 1 }];
 }
 
-export function bytesHeld(): number {
+function bytesHeld(): number {
   gc!();
   gc!();
   const { heapUsed, arrayBuffers } = process.memoryUsage();

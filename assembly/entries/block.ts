@@ -89,6 +89,7 @@ export function addExact(a: i64, b: i64, row: u32): i64 {
 /** The entry with this key from `entry` on, or 0. It gallops, so it is cheap when the entry is near. */
 export function match(entry: usize, end: usize, key: u32): usize {
   // Conditions are nested, not joined: V8 compiles `&&` on loaded values to several times the code.
+  // The first entry is tried ahead of the loop, since it is usually the one and the loop is dear to enter.
   if (entry >= end) return 0;
   if (keyOf(entry) == key) return entry;
   if (keyOf(entry) > key) return 0;

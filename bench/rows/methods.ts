@@ -87,8 +87,8 @@ function methodsAt(size: number): Record<string, () => unknown> {
   };
 }
 
-/** The tests check these answers. Here it is checked that a million calls leave the answer as it was. */
-export function callLoop(call: () => unknown): Loop {
+/** The tests check these answers. Here it is checked that repeated calls leave the answer as it was. */
+function callLoop(call: () => unknown): Loop {
   const first = JSON.stringify(call());
   return {
     run(operations) {

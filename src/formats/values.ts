@@ -20,7 +20,7 @@ function digitAt(text: string, index: number): number {
 }
 
 export function parseDecimal(text: string): number {
-  // Most amounts are short and whole, and reading those takes a fifth of the time of the general way.
+  // Most amounts are short and whole, and those need neither the pattern nor `Number`.
   let whole = 0;
   let length = 0;
   for (; length < text.length && digitAt(text, length) >= 0; length++) whole = whole * 10 + digitAt(text, length);

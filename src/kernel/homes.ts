@@ -53,7 +53,7 @@ function newHome(block: number): Home {
   const start = block >> 3;
   const length = lengthAt(block);
   if (length > 5) return newLongHome(start, length);
-  // The smallest list and two scalars fit in five words, and a literal is made in a third of the time.
+  // The smallest list and two scalars fit in five words, and a literal is made with no loop and no holes.
   const source = doubles;
   const home = [source[start]!, source[start + 1]!, source[start + 2]!, source[start + 3]!, source[start + 4]!];
   return Number.isNaN(home[2]! + home[3]! + home[4]!) ? newLongHome(start, length) : home;

@@ -16,19 +16,19 @@ export function readOperations(operations: unknown): Step[][] {
   return Array.from(all, (operation, index) => within(`operation ${index}`, () => readSteps(operation)));
 }
 
-function identityOf({ descriptor }: Entry): string {
-  return descriptor.identity.text;
+function identityOf({ identity }: Descriptor): string {
+  return identity.text;
 }
 
 /** A destroyed volume must be gone, shared or not. */
-function twinsOf({ destroyed = [] }: Step): Descriptor[] {
-  return destroyed.flatMap(({ descriptor }) => [true, false].map((shared) => descriptor.with({ shared }).identity));
+function twinsOf({ destroyed = [] }: Step): string[] {
+  return destroyed.flatMap(({ descriptor }) => [true, false].map((shared) => identityOf(descriptor.with({ shared }))));
 }
 
 /** The value is split by identity first, so that a step costs what it touches and not what the value holds. */
 export function applyOperations(cell: Cell, operations: readonly (readonly Step[])[]): Cell {
   const steps = operations.flat();
-  const touched = new Set([...steps.flatMap(identitiesIn), ...steps.flatMap(twinsOf).map(({ text }) => text)]);
+  const touched = new Set([...steps.flatMap(identitiesIn), ...steps.flatMap(twinsOf)]);
   const parts = partition(cell, ({ identity }) => (touched.has(identity.text) ? identity.text : UNTOUCHED));
   for (const identity of touched) if (!parts.has(identity)) parts.set(identity, new Cell());
   operations.forEach((own, index) => within(`operation ${index}`, () => applySteps(parts, own)));
@@ -36,7 +36,7 @@ export function applyOperations(cell: Cell, operations: readonly (readonly Step[
 }
 
 function identitiesIn({ removed, added }: Step): string[] {
-  return [...removed, ...added].map(identityOf);
+  return [...removed, ...added].map(({ descriptor }) => identityOf(descriptor));
 }
 
 function applySteps(parts: ReadonlyMap<string, Cell>, steps: readonly Step[]): void {
@@ -51,15 +51,16 @@ function applySteps(parts: ReadonlyMap<string, Cell>, steps: readonly Step[]): v
       subtract(part, removed);
     }
     for (const [identity, added] of byIdentity(step.added)) add(parts.get(identity)!, added);
-    for (const { text } of twinsOf(step)) {
-      if (!isEmpty(parts.get(text)!)) fail("INVALID_OPERATION", `another copy remains: ${brief(parts.get(text)!)}`);
+    for (const twin of twinsOf(step)) {
+      const part = parts.get(twin)!;
+      if (!isEmpty(part)) fail("INVALID_OPERATION", `another copy remains: ${brief(part)}`);
     }
   }
   checkConserved(before, sumOf(touched));
 }
 
 function byIdentity(entries: readonly Entry[]): Map<string, Cell> {
-  return partition(build(entries), ({ identity }) => identity.text);
+  return partition(build(entries), identityOf);
 }
 
 function checkConserved(before: Cell, after: Cell): void {
