@@ -1,8 +1,8 @@
 export { contains, equals, has, overlaps } from "./entries/compare";
-export { beginDraft, finishDraft, normalize, resort } from "./entries/draft";
-export { add, assign, subtract } from "./entries/in-place";
+export { beginDraft, finishDraft, normalize, resort, withPairs } from "./entries/draft";
+export { assign, change } from "./entries/in-place";
 export { setKeyTable } from "./entries/key-table";
-export { intersect, minus, plus } from "./entries/merge";
+export { plus, reduce } from "./entries/merge";
 export { covers, members, quantities, total, unlimited } from "./entries/quantities";
 export { filter, flagsIn, withoutMembers } from "./entries/select";
 export { dominantFill, shares } from "./entries/shares";

@@ -31,8 +31,13 @@ export function claim(bytes: usize): usize {
 
 export function claimZeroed(bytes: usize): usize {
   const start = claim((bytes + 15) & ~15);
-  for (let at = start; at < start + bytes; at += 16) v128.store(at, i32x4.splat(0));
+  zero(start, bytes);
   return start;
+}
+
+/** Rounds `bytes` up to a multiple of 16. */
+export function zero(start: usize, bytes: usize): void {
+  for (let at = start; at < start + bytes; at += 16) v128.store(at, i32x4.splat(0));
 }
 
 /** Moves the top past a new block. A result in scratch stays readable, though the block may overlap it. */

@@ -10,7 +10,7 @@ process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
 const BUILD_INPUTS = ["asconfig.json", "package.json", "tsconfig.json", "scripts/build.js"];
 const LAST_OUTPUT = "dist/index.d.ts";
-const shared = { bundle: true, target: "es2022", loader: { ".hex": "text" }, logLevel: "warning" };
+const shared = { bundle: true, target: "es2022", loader: { ".txt": "text" }, logLevel: "warning" };
 
 if (!existsSync("node_modules/assemblyscript"))
   execSync("npm ci --include=dev --ignore-scripts", { stdio: ["ignore", 2, 2] });
@@ -29,17 +29,27 @@ function node(...args) {
 }
 
 function isStale() {
-  if (!existsSync(LAST_OUTPUT) || !existsSync("build/kernel.hex")) return true;
+  if (!existsSync(LAST_OUTPUT) || !existsSync("build/kernel.txt")) return true;
   const builtAt = statSync(LAST_OUTPUT).mtimeMs;
   return [...BUILD_INPUTS, ...filesIn("assembly"), ...filesIn("src")].some((file) => statSync(file).mtimeMs > builtAt);
+}
+
+/** The text that src/kernel/binary.ts reads. */
+function spell(bytes) {
+  const letters = Array.from(
+    bytes,
+    (byte) => ["", "|", "}"][Math.floor(byte / 88)] + String.fromCharCode(35 + (byte % 88)),
+  );
+  return letters.join("");
 }
 
 async function buildPackage() {
   console.error("Building…");
   rmSync("dist", { recursive: true, force: true });
   node("node_modules/assemblyscript/bin/asc.js");
-  writeFileSync("build/kernel.hex", readFileSync("build/kernel.wasm", "hex"));
-  const library = { ...shared, entryPoints: ["src/index.ts"] };
+  writeFileSync("build/kernel.txt", spell(readFileSync("build/kernel.wasm")));
+  // Minifying syntax puts constants in their places, and keeps every name.
+  const library = { ...shared, entryPoints: ["src/index.ts"], minifySyntax: true };
   const { metafile } = await build({ ...library, format: "esm", outfile: "dist/index.js", metafile: true });
   await build({ ...library, format: "cjs", outfile: "dist/index.cjs" });
 

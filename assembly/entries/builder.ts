@@ -2,7 +2,7 @@
 import { refuseRangeCount } from "../host";
 import { BLOCK_BYTES, BLOCK_COUNT, ENTRY_SIZE, HEADER_SIZE, MAX_RANGES, PAIR_SIZE } from "../layout";
 import { claim, move } from "../memory";
-import { LIST_SLACK } from "../ranges/algebra";
+import { LIST_SLACK } from "../ranges/list";
 import { amountOf, isList, keyOf, listBytesOf, listOf, setAmount, setList, shiftList } from "./block";
 
 let block: usize = 0;
@@ -31,7 +31,7 @@ export class Builder {
     return listsEnd + 4;
   }
 
-  /** Pushes the guarded list that was written from `nextList()` to `end`. */
+  /** Pushes the list that was written from `nextList()` to `end`. */
   @inline static pushList(like: usize, end: usize): void {
     const list = Builder.nextList();
     if (end == list) return;

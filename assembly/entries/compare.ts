@@ -1,11 +1,12 @@
-// Yes-or-no questions about blocks. None writes anything.
+// Yes-or-no questions about blocks.
 import { ENTRY_SIZE } from "../layout";
-import { listContains, listsEqual } from "../ranges/algebra";
-import { firstOf, search } from "../ranges/list";
-import { anyCommon } from "../ranges/sweep";
+import { resetScratch } from "../memory";
+import { listContains, listsEqual, listsOverlap } from "../ranges/algebra";
+import { listHas } from "../ranges/list";
 import { amountOf, countOf, entriesEndOf, entriesOf, isList, keyOf, listEndOf, listOf, lookUp, match } from "./block";
 
 export function contains(left: usize, right: usize): bool {
+  resetScratch();
   let a = entriesOf(left);
   const aEnd = entriesEndOf(left);
   for (let b = entriesOf(right), bEnd = entriesEndOf(right); b < bEnd; a += ENTRY_SIZE, b += ENTRY_SIZE) {
@@ -22,14 +23,16 @@ export function contains(left: usize, right: usize): bool {
 }
 
 export function overlaps(left: usize, right: usize): bool {
+  resetScratch();
   for (let b = entriesOf(right), bEnd = entriesEndOf(right); b < bEnd; b += ENTRY_SIZE) {
     const a = lookUp(left, keyOf(b));
-    if (a && (!isList(keyOf(a)) || anyCommon(listOf(a), listEndOf(a), listOf(b), listEndOf(b)))) return true;
+    if (a && (!isList(keyOf(a)) || listsOverlap(listOf(a), listEndOf(a), listOf(b), listEndOf(b)))) return true;
   }
   return false;
 }
 
 export function equals(left: usize, right: usize): bool {
+  resetScratch();
   if (countOf(left) != countOf(right)) return false;
   let b = entriesOf(right);
   for (let a = entriesOf(left), aEnd = entriesEndOf(left); a < aEnd; a += ENTRY_SIZE, b += ENTRY_SIZE) {
@@ -46,6 +49,5 @@ export function equals(left: usize, right: usize): bool {
 export function has(block: usize, member: u32): bool {
   if (countOf(block) == 0) return false;
   const entry = entriesOf(block);
-  const pair = search(listOf(entry), listEndOf(entry), member);
-  return pair < listEndOf(entry) && firstOf(pair) <= member;
+  return listHas(listOf(entry), listEndOf(entry), member);
 }

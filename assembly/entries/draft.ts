@@ -1,7 +1,8 @@
-// A draft is entries in any order, with repeats, whose lists lie anywhere and need be neither sorted nor guarded.
+// A draft is entries in any order, with repeats, whose lists lie anywhere and may be empty.
 import { BLOCK_BYTES, BLOCK_COUNT, ENTRY_KEY, ENTRY_ROW, ENTRY_SIZE, HEADER_SIZE } from "../layout";
 import { claim, move, resetScratch } from "../memory";
-import { coalesce } from "../ranges/coalesce";
+import { coalesce, roomToCoalesce } from "../ranges/coalesce";
+import { asPairs, pairBytesOf } from "../ranges/list";
 import { sortPairs } from "../sort";
 import {
   addExact,
@@ -17,6 +18,7 @@ import {
   listEndOf,
   listOf,
   rowOf,
+  setList,
 } from "./block";
 import { Builder } from "./builder";
 
@@ -34,15 +36,18 @@ export function beginDraft(count: usize, listBytes: usize): usize {
   return draft;
 }
 
-/** As `normalize`, for a draft whose pairs the caller wrote as (first, last). */
+/** As `normalize`, for a draft whose lists the caller wrote as (first, last) pairs, in any order. */
 export function finishDraft(draft: usize): usize {
   const one = i32x4(0, 1, 0, 1);
   for (let entry = entriesOf(draft), end = entriesEndOf(draft); entry < end; entry += ENTRY_SIZE) {
     if (!isList(keyOf(entry))) continue;
-    let pair = listOf(entry);
+    const pairs = listOf(entry);
     const pairsEnd = listEndOf(entry);
+    let pair = pairs;
     for (; pair + 16 <= pairsEnd; pair += 16) v128.store(pair, i32x4.add(v128.load(pair), one));
     if (pair < pairsEnd) store<u32>(pair, load<u32>(pair, 4) + 1, 4);
+    const list = claim(roomToCoalesce(pairsEnd - pairs)) + 4;
+    setList(entry, list, coalesce(pairs, pairsEnd, list));
   }
   return normalize(draft);
 }
@@ -73,7 +78,6 @@ function sortAndMerge(draft: usize): usize {
   }
   order = sortPairs(order, count);
   const orderEnd = order + (count << 3);
-  const pairs = inline.always(claim(listBytes));
 
   Builder.begin(count, listBytes);
   while (order < orderEnd) {
@@ -81,7 +85,8 @@ function sortAndMerge(draft: usize): usize {
     const key = keyOf(first);
     let groupEnd = order + 8;
     while (groupEnd < orderEnd && load<u32>(groupEnd) == key && !isUnique(key)) groupEnd += 8;
-    if (isList(key)) pushUnion(first, order, groupEnd, pairs);
+    if (groupEnd - order == 8) Builder.pushCopy(first);
+    else if (isList(key)) pushUnion(first, order, groupEnd);
     else pushSum(first, order, groupEnd);
     order = groupEnd;
   }
@@ -94,17 +99,33 @@ function pushSum(first: usize, order: usize, orderEnd: usize): void {
   Builder.pushAmount(first, sum);
 }
 
-function pushUnion(first: usize, order: usize, orderEnd: usize, spare: usize): void {
-  let pairs = listOf(first);
-  let pairsEnd = listEndOf(first);
-  if (orderEnd - order > 8) {
-    for (pairs = pairsEnd = spare; order < orderEnd; order += 8) {
-      const entry = load<usize>(order, 4);
-      move(pairsEnd, listOf(entry), listBytesOf(entry));
-      pairsEnd += listBytesOf(entry);
-    }
+function pushUnion(first: usize, order: usize, orderEnd: usize): void {
+  let total: usize = 0;
+  for (let at = order; at < orderEnd; at += 8) total += pairBytesAt(load<usize>(at, 4));
+  // Claiming lengthens the builder's room.
+  claim(roomToCoalesce(total));
+  const pairs = claim(total);
+  for (let end = pairs; order < orderEnd; order += 8) {
+    const entry = load<usize>(order, 4);
+    const bytes = pairBytesAt(entry);
+    move(end, asPairs(listOf(entry), listEndOf(entry), bytes), bytes);
+    end += bytes;
   }
-  if (pairs < pairsEnd) Builder.pushList(first, coalesce(pairs, pairsEnd, Builder.nextList()));
+  Builder.pushList(first, coalesce(pairs, pairs + total, Builder.nextList()));
+}
+
+function pairBytesAt(entry: usize): usize {
+  return pairBytesOf(listOf(entry), listEndOf(entry));
+}
+
+/** An entry whose list is this one's as pairs, for the caller to read. */
+export function withPairs(entry: usize): usize {
+  resetScratch();
+  const copy = claim(ENTRY_SIZE);
+  const bytes = pairBytesAt(entry);
+  const pairs = asPairs(listOf(entry), listEndOf(entry), bytes);
+  setList(copy, pairs, pairs + bytes);
+  return copy;
 }
 
 /** Puts an arena block back in order after its keys were renumbered. */

@@ -1,7 +1,7 @@
 // Arithmetic on whole blocks. Results go to scratch, and keep the left side's descriptors.
 import { ENTRY_SIZE } from "../layout";
 import { resetScratch } from "../memory";
-import { intersectLists, subtractLists, uniteLists } from "../ranges/algebra";
+import { combine, Operation } from "../ranges/algebra";
 import {
   addExact,
   amountOf,
@@ -33,7 +33,7 @@ export function plus(left: usize, right: usize): usize {
     } else if (isList(keyOf(a))) {
       Builder.pushList(
         a,
-        inline.always(uniteLists(listOf(a), listEndOf(a), listOf(b), listEndOf(b), Builder.nextList())),
+        inline.always(combine(Operation.Unite, listOf(a), listEndOf(a), listOf(b), listEndOf(b), Builder.nextList())),
       );
     } else {
       Builder.pushAmount(a, addExact(amountOf(a), amountOf(b), rowOf(a)));
@@ -63,16 +63,8 @@ function countMerged(a: usize, aEnd: usize, b: usize, bEnd: usize): usize {
   return count + (aEnd - a + bEnd - b) / ENTRY_SIZE;
 }
 
-export function minus(left: usize, right: usize): usize {
-  return inline.always(reduce(left, right, true));
-}
-
-/** The lesser amount, or the common members, of each key that both have. */
-export function intersect(left: usize, right: usize): usize {
-  return inline.always(reduce(left, right, false));
-}
-
-function reduce(left: usize, right: usize, subtracting: bool): usize {
+/** The difference; or else the lesser amount, or the common members, of each key that both have. */
+export function reduce(left: usize, right: usize, subtracting: bool): usize {
   resetScratch();
   Builder.begin(countOf(left), bytesOf(left) + bytesOf(right));
   let unmatched = entriesOf(right);
@@ -89,10 +81,8 @@ function reduce(left: usize, right: usize, subtracting: bool): usize {
       Builder.pushAmount(a, subtracting ? amountOf(a) - amountOf(b) : min(amountOf(a), amountOf(b)));
       continue;
     }
-    const out = Builder.nextList();
-    const end = subtracting
-      ? inline.always(subtractLists(listOf(a), listEndOf(a), listOf(b), listEndOf(b), out))
-      : intersectLists(listOf(a), listEndOf(a), listOf(b), listEndOf(b), out);
+    const operation = subtracting ? Operation.Subtract : Operation.Intersect;
+    const end = inline.always(combine(operation, listOf(a), listEndOf(a), listOf(b), listEndOf(b), Builder.nextList()));
     Builder.pushList(a, end);
   }
   return Builder.finish();

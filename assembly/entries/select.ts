@@ -10,7 +10,8 @@ import {
   USABLE_BY,
 } from "../layout";
 import { resetScratch } from "../memory";
-import { claimList, subtractLists } from "../ranges/algebra";
+import { combine, Operation } from "../ranges/algebra";
+import { claimList } from "../ranges/list";
 import {
   amountOf,
   bytesOf,
@@ -67,7 +68,11 @@ export function withoutMembers(block: usize, members: usize): usize {
     const unwanted = lookUp(members, KIND_LIST | bareOf(entry));
     if (!unwanted) continue;
     const rest = claimList(listBytesOf(entry) + listBytesOf(unwanted));
-    setList(copy, rest, subtractLists(listOf(entry), listEndOf(entry), listOf(unwanted), listEndOf(unwanted), rest));
+    setList(
+      copy,
+      rest,
+      combine(Operation.Subtract, listOf(entry), listEndOf(entry), listOf(unwanted), listEndOf(unwanted), rest),
+    );
   }
   return normalize(draft);
 }

@@ -1,17 +1,19 @@
 // The entries that could serve one wanted entry, handed out best first.
-import { countOf, entriesOf, isList, keyOf, listEndOf, listOf, rowOf } from "../entries/block";
+import { countOf, entriesOf, isList, keyOf, listOf, rowOf } from "../entries/block";
 import { precedes } from "../host";
 import { ENTRY_SIZE } from "../layout";
 import { claim, claimZeroed } from "../memory";
-import { firstOf } from "../ranges/list";
+import { lowestOf } from "../ranges/list";
+import { firstOf } from "../ranges/pairs";
 
 @unmanaged
 export class Candidate {
   /** Lower is better: the tier, then the lowest member left. */
   rank!: u64;
   entry!: usize;
-  list!: usize;
-  listEnd!: usize;
+  /** The members that are left to draw. */
+  pairs!: usize;
+  pairsEnd!: usize;
   /** Links in a skew heap. */
   left!: Candidate | null;
   right!: Candidate | null;
@@ -22,14 +24,14 @@ export function newCandidate(entry: usize, tier: u32): Candidate {
   candidate.rank = (<u64>tier) << 32;
   candidate.entry = entry;
   candidate.left = candidate.right = null;
-  if (isList(keyOf(entry))) setRemaining(candidate, listOf(entry), listEndOf(entry));
+  if (isList(keyOf(entry))) candidate.rank |= lowestOf(listOf(entry));
   return candidate;
 }
 
-export function setRemaining(candidate: Candidate, list: usize, end: usize): void {
-  candidate.list = list;
-  candidate.listEnd = end;
-  candidate.rank = ((candidate.rank >> 32) << 32) | firstOf(list);
+export function setRemaining(candidate: Candidate, pairs: usize, end: usize): void {
+  candidate.pairs = pairs;
+  candidate.pairsEnd = end;
+  candidate.rank = ((candidate.rank >> 32) << 32) | firstOf(pairs);
 }
 
 /** One empty heap for each entry of `wanted`. */

@@ -21,9 +21,9 @@ import { bareOf, flagsOf, isUsableBy, nameOf } from "../entries/key-table";
 import { quantityOf } from "../entries/quantities";
 import { ENTRY_SIZE, INDIVISIBLE, KIND_LIST, PAIR_SIZE, RESERVED, REVOCABLE, SCALAR } from "../layout";
 import { claim, claimZeroed, resetScratch } from "../memory";
-import { claimList, intersectLists, subtractLists } from "../ranges/algebra";
-import { firstOf, lengthOf, storePair } from "../ranges/list";
-import { anyCommon } from "../ranges/sweep";
+import { combine, listsOverlap, Operation } from "../ranges/algebra";
+import { asPairs, claimList, endAfter, pairBytesOf } from "../ranges/list";
+import { firstOf, guard, lengthOf, storePair } from "../ranges/pairs";
 import { Candidate, claimHeaps, heapOf, newCandidate, pop, push, setRemaining } from "./candidates";
 
 /** What a take of `amounts` and the `fixed` members would remove from `pool`, or 0 if they do not fit. */
@@ -40,9 +40,11 @@ export function choose(pool: usize, amounts: usize, fixed: usize, role: u32, rev
     if (members) push(heapOf(fixedHeaps, fixed, members), newCandidate(entry, tier));
     if (!amount) continue;
     const candidate = newCandidate(entry, tier);
-    if (members && !withhold(candidate, members)) continue;
+    if (isList(keyOf(entry))) {
+      if (!findLowest(candidate, wholeMembers(amountOf(amount)), members)) continue;
+      maxPieces += (candidate.pairsEnd - candidate.pairs) / PAIR_SIZE;
+    }
     push(heapOf(amountHeaps, amounts, amount), candidate);
-    if (isList(keyOf(entry))) maxPieces += (candidate.listEnd - candidate.list) / PAIR_SIZE;
   }
 
   const taken = claimDraft(maxPieces, 0);
@@ -97,24 +99,32 @@ function appendLike(draft: usize, entry: usize): usize {
   return inline.always(append(draft, keyOf(entry), rowOf(entry)));
 }
 
-/** Keeps fixed members from also being handed out as any member. Returns whether others are left. */
-function withhold(candidate: Candidate, members: usize): bool {
-  if (!anyCommon(candidate.list, candidate.listEnd, listOf(members), listEndOf(members))) return true;
-  const rest = claimList(candidate.listEnd - candidate.list + listBytesOf(members));
-  const restEnd = subtractLists(candidate.list, candidate.listEnd, listOf(members), listEndOf(members), rest);
-  setRemaining(candidate, rest, restEnd);
-  return rest < restEnd;
+/** Gives the candidate at least its `count` lowest members that are not `fixed`, if it has any. */
+function findLowest(candidate: Candidate, count: i64, fixed: usize): bool {
+  let list = listOf(candidate.entry);
+  let end = listEndOf(candidate.entry);
+  if (fixed && listsOverlap(list, end, listOf(fixed), listEndOf(fixed))) {
+    const rest = claimList(end - list + listBytesOf(fixed));
+    end = combine(Operation.Subtract, list, end, listOf(fixed), listEndOf(fixed), rest);
+    list = rest;
+    if (list == end) return false;
+  }
+  end = endAfter(list, end, count);
+  const bytes = pairBytesOf(list, end);
+  const pairs = asPairs(list, end, bytes);
+  setRemaining(candidate, pairs, pairs + bytes);
+  return true;
 }
 
 function drawFixed(heap: usize, missing: usize, missingEnd: usize, taken: usize): bool {
   for (let candidate = pop(heap); candidate; candidate = pop(heap)) {
-    if (!anyCommon(candidate.list, candidate.listEnd, missing, missingEnd)) continue;
-    const bytes = candidate.listEnd - candidate.list + missingEnd - missing;
-    const found = claimList(bytes);
-    const foundEnd = intersectLists(candidate.list, candidate.listEnd, missing, missingEnd, found);
-    setList(appendLike(taken, candidate.entry), found, foundEnd);
-    const rest = claimList(bytes + (missingEnd - missing));
-    missingEnd = subtractLists(missing, missingEnd, found, foundEnd, rest);
+    const entry = candidate.entry;
+    const found = claimList(listBytesOf(entry) + missingEnd - missing);
+    const foundEnd = combine(Operation.Intersect, listOf(entry), listEndOf(entry), missing, missingEnd, found);
+    if (found == foundEnd) continue;
+    setList(appendLike(taken, entry), found, foundEnd);
+    const rest = claimList(missingEnd - missing + foundEnd - found);
+    missingEnd = combine(Operation.Subtract, missing, missingEnd, found, foundEnd, rest);
     missing = rest;
     if (missing == missingEnd) return true;
   }
@@ -142,12 +152,12 @@ function draw(heap: usize, wanted: i64, taken: usize): bool {
 
 /** Draws from one range only, since the next lowest member may be in another entry. Returns how many it drew. */
 function drawLowestRange(heap: usize, candidate: Candidate, wanted: i64, taken: usize): i64 {
-  const count = min(wanted, lengthOf(candidate.list));
-  const piece = claim(PAIR_SIZE);
-  storePair(piece, firstOf(candidate.list), firstOf(candidate.list) + <u32>(count - 1));
-  setList(appendLike(taken, candidate.entry), piece, piece + PAIR_SIZE);
-  if (count < wanted && candidate.list + PAIR_SIZE < candidate.listEnd) {
-    setRemaining(candidate, candidate.list + PAIR_SIZE, candidate.listEnd);
+  const count = min(wanted, lengthOf(candidate.pairs));
+  const piece = claim(2 * PAIR_SIZE) + 4;
+  storePair(piece, firstOf(candidate.pairs), firstOf(candidate.pairs) + <u32>(count - 1));
+  setList(appendLike(taken, candidate.entry), piece, guard(piece, piece + PAIR_SIZE));
+  if (count < wanted && candidate.pairs + PAIR_SIZE < candidate.pairsEnd) {
+    setRemaining(candidate, candidate.pairs + PAIR_SIZE, candidate.pairsEnd);
     push(heap, candidate);
   }
   return count;

@@ -1,39 +1,50 @@
 // From pairs in any order, overlaps allowed, to a list.
-import { claimZeroed } from "../memory";
+import { zero } from "../memory";
 import { sortPairs } from "../sort";
-import { firstOf, guard, lastOf, storePair } from "./list";
+import { breakEven, FEWEST_PAIR_BYTES, finishWords, LARGEST_BITMAP, offsetOf, paint, wordsOf } from "./bitmap";
+import { firstOf, guard, lastOf, storePair } from "./pairs";
 
-/** A bitmap beats sorting while painting and reading it touch at most this many words a pair. */
-const BITMAP_WORDS_PER_PAIR: u64 = 4;
+/** Painting beats sorting up to about four words a pair. */
+const MEMBERS_PER_PAIR_BYTE: u64 = 32;
 
-/** Writes a guarded list at `out` and returns its end. The input, at least one pair, is reordered unless it is sorted. */
+/** The room that the result may need, since a bitmap can be twice the size of its pairs. */
+export function roomToCoalesce(bytes: usize): usize {
+  return bytes + min(bytes, LARGEST_BITMAP) + 8;
+}
+
+/** Writes a list at `out` and returns its end. The input may be reordered. */
 export function coalesce(pairs: usize, end: usize, out: usize): usize {
-  if (isSorted(pairs, end)) return guard(out, joinSorted(pairs, end, out));
+  const bytes = end - pairs;
+  if (bytes == 0) return guard(out, out);
+  const painted = bytes >= FEWEST_PAIR_BYTES ? paintIfClose(pairs, end, out) : 0;
+  if (painted) return painted;
+  if (!isSorted(pairs, end)) pairs = sortPairs(pairs, bytes >> 3);
+  return guard(out, joinSorted(pairs, pairs + bytes, out));
+}
 
+/** Returns 0 if the pairs lie too far apart, or overlap so much that painting them would take long. */
+function paintIfClose(pairs: usize, end: usize, out: usize): usize {
   // Lanes hold first, last, first, last. The final pair is read twice if the count is odd, which does no harm.
   let least = i32x4.splat(-1);
   let greatest = i32x4.splat(0);
   let lengths = i32x4.splat(0);
   for (let pair = pairs; pair < end; pair += 16) {
     const edges = pair + 16 <= end ? v128.load(pair) : v128.load64_splat(pair);
-    const members = i32x4.sub(edges, i32x4(0, 1, 0, 1));
-    least = i32x4.min_u(least, members);
-    greatest = i32x4.max_u(greatest, members);
-    lengths = i64x2.add(lengths, i64x2.shr_u(i32x4.sub(members, i64x2.shl(members, 32)), 32));
+    const ends = i32x4.sub(edges, i32x4(0, 1, 0, 1));
+    least = i32x4.min_u(least, ends);
+    greatest = i32x4.max_u(greatest, ends);
+    lengths = i64x2.add(lengths, i64x2.shr_u(i32x4.sub(ends, i64x2.shl(ends, 32)), 32));
   }
   const lowest = min<u32>(i32x4.extract_lane(least, 0), i32x4.extract_lane(least, 2));
   const highest = max<u32>(i32x4.extract_lane(greatest, 1), i32x4.extract_lane(greatest, 3));
-  const painted = <u64>(i64x2.extract_lane(lengths, 0) + i64x2.extract_lane(lengths, 1));
+  const members = <u64>(i64x2.extract_lane(lengths, 0) + i64x2.extract_lane(lengths, 1));
 
-  const count = (end - pairs) >> 3;
-  const words = ((highest - lowest) >> 6) + 2;
-  if (words + (painted >> 6) <= BITMAP_WORDS_PER_PAIR * count) {
-    const bitmap = claimZeroed(words << 3);
-    paint(pairs, end, lowest, bitmap);
-    return guard(out, readEdges(bitmap, bitmap + (words << 3), lowest, out));
-  }
-  const sorted = sortPairs(pairs, count);
-  return guard(out, joinSorted(sorted, sorted + (end - pairs), out));
+  const start = offsetOf(lowest);
+  const stop = offsetOf(highest) + 8;
+  if (end - pairs < breakEven(stop - start) || members > <u64>(end - pairs) * MEMBERS_PER_PAIR_BYTE) return 0;
+  zero(wordsOf(out), stop - start);
+  inline.always(paint(wordsOf(out) - start, pairs, end, 0, u32.MAX_VALUE, true));
+  return finishWords(out, start, stop);
 }
 
 function isSorted(pairs: usize, end: usize): bool {
@@ -54,33 +65,4 @@ function joinSorted(pairs: usize, end: usize, out: usize): usize {
   }
   storePair(out, first, last);
   return out + 8;
-}
-
-function paint(pairs: usize, end: usize, origin: u32, bitmap: usize): void {
-  for (let pair = pairs; pair < end; pair += 8) {
-    const bit = firstOf(pair) - origin;
-    const shift = <u64>(bit & 63);
-    let word = bitmap + ((bit >> 6) << 3);
-    let extra = lastOf(pair) - firstOf(pair);
-    for (; extra >= 64; extra -= 64, word += 8) inline.always(paintWord(word, u64.MAX_VALUE, shift));
-    inline.always(paintWord(word, u64.MAX_VALUE >> (<u64>(63 - extra)), shift));
-  }
-}
-
-function paintWord(word: usize, bits: u64, shift: u64): void {
-  store<u64>(word, load<u64>(word) | (bits << shift));
-  store<u64>(word, load<u64>(word, 8) | ((bits >> 1) >> (63 - shift)), 8);
-}
-
-/** Each change from one bit to the next is one word of the list. */
-function readEdges(bitmap: usize, end: usize, origin: u32, out: usize): usize {
-  let carry: u64 = 0;
-  for (let word = bitmap; word < end; word += 8, origin += 64) {
-    const bits = load<u64>(word);
-    for (let edges = bits ^ ((bits << 1) | carry); edges != 0; edges &= edges - 1, out += 4) {
-      store<u32>(out, origin + <u32>ctz(edges));
-    }
-    carry = bits >> 63;
-  }
-  return out;
 }

@@ -1,5 +1,5 @@
 // Walks over two lists of like length, four pairs at a time and with no branch that depends on the data.
-import { firstOf, lastOf } from "./list";
+import { firstOf, lastOf } from "./pairs";
 
 export const FOUR_PAIRS: usize = 32;
 

@@ -1,73 +1,84 @@
-// A list is sorted pairs (first, last + 1) of u32, wrapping at 2^32, between two zero words.
-// Read one word earlier, the same memory is the list of its gaps, so a complement costs nothing.
-// A list is passed as the address of its first pair and the address just past its last.
+// A list is a nonempty set of members, as pairs or as a bitmap. Either is passed as two addresses, `list` and `end`,
+// and fills the memory from one word before the first to one word after the second. This file reads both forms.
+import { PAIR_SIZE } from "../layout";
+import { claim } from "../memory";
+import {
+  baseOf,
+  bitmapStartOf,
+  bitOf,
+  firstMemberAt,
+  isBitmap,
+  offsetOf,
+  pairBytesIn,
+  wordsOf,
+  writePairs,
+} from "./bitmap";
+import { countInPairs, firstOf, lastOf, search } from "./pairs";
 
-export function firstOf(pair: usize): u32 {
-  return load<u32>(pair);
+/** What an operation may write beyond the room that its result needs. */
+export const LIST_SLACK: usize = 64;
+
+/** Scratch space for a list. */
+export function claimList(bytes: usize): usize {
+  return claim(bytes + LIST_SLACK) + 4;
 }
 
-export function lastOf(pair: usize): u32 {
-  return load<u32>(pair, 4) - 1;
+/** Where the words that hold its members start, in the bitmap of all members. */
+export function startOf(list: usize): usize {
+  return isBitmap(list) ? bitmapStartOf(list) : offsetOf(firstOf(list));
 }
 
-export function storePair(pair: usize, first: u32, last: u32): void {
-  store<u32>(pair, first);
-  store<u32>(pair, last + 1, 4);
+export function stopOf(list: usize, end: usize): usize {
+  return isBitmap(list) ? bitmapStartOf(list) + (end - list) : offsetOf(lastOf(end - PAIR_SIZE)) + 8;
 }
 
-export function lengthOf(pair: usize): i64 {
-  return <i64>(lastOf(pair) - firstOf(pair)) + 1;
+// A change in place may leave a bitmap with empty words at either end.
+export function lowestOf(list: usize): u32 {
+  if (!isBitmap(list)) return firstOf(list);
+  let word = wordsOf(list);
+  while (!load<u64>(word)) word += 8;
+  return firstMemberAt(word - baseOf(list)) + <u32>ctz(load<u64>(word));
 }
 
-/** Writes the zero words around a list, and returns `end`. */
-export function guard(list: usize, end: usize): usize {
-  store<u32>(list - 4, 0);
-  store<u32>(end, 0);
-  return end;
+export function highestOf(list: usize, end: usize): u32 {
+  if (!isBitmap(list)) return lastOf(end - PAIR_SIZE);
+  let word = wordsOf(end) - 8;
+  while (!load<u64>(word)) word -= 8;
+  return firstMemberAt(word - baseOf(list)) + 63 - <u32>clz(load<u64>(word));
 }
 
-/** Where a nonempty list's gaps start. There is no gap below 0. */
-export function gapsOf(list: usize): usize {
-  return firstOf(list) == 0 ? list + 4 : list - 4;
-}
-
-/** Where a nonempty list's gaps end. There is no gap above 4294967295. */
-export function gapsEndOf(end: usize): usize {
-  return load<u32>(end - 4) == 0 ? end - 4 : end + 4;
-}
-
-/** The first pair that ends at or after `member`, or `end`. */
-export function search(list: usize, end: usize, member: u32): usize {
-  let count = (end - list) >> 3;
-  if (count == 0) return end;
-  while (count > 1) {
-    const half = count >> 1;
-    const middle = list + (half << 3);
-    list = select<usize>(middle, list, lastOf(middle - 8) < member);
-    count -= half;
+export function listHas(list: usize, end: usize, member: u32): bool {
+  if (!isBitmap(list)) {
+    const pair = search(list, end, member);
+    return pair < end && firstOf(pair) <= member;
   }
-  return list + (usize(lastOf(list) < member) << 3);
-}
-
-/** As `search`, for an answer expected about `stride` bytes in. */
-export function gallop(list: usize, end: usize, member: u32, stride: usize): usize {
-  while (stride < end - list && lastOf(list + stride) < member) {
-    list += stride;
-    stride <<= 1;
-  }
-  return search(list, list + min(stride, end - list), member);
+  const offset = offsetOf(member) - bitmapStartOf(list);
+  return offset < end - list && ((load<u64>(wordsOf(list) + offset) >> bitOf(member)) & 1) != 0;
 }
 
 export function countMembers(list: usize, end: usize): i64 {
-  // Wrapping sums are exact but for the one list that holds all 2^32 members.
-  let lanes = i32x4.splat(0);
-  let pair = list;
-  for (; pair + 16 <= end; pair += 16) lanes = i32x4.add(lanes, v128.load(pair));
-  let total: u32 =
-    i32x4.extract_lane(lanes, 1) -
-    i32x4.extract_lane(lanes, 0) +
-    i32x4.extract_lane(lanes, 3) -
-    i32x4.extract_lane(lanes, 2);
-  if (pair < end) total += <u32>lengthOf(pair);
-  return <i64>(total - 1) + 1;
+  if (!isBitmap(list)) return countInPairs(list, end);
+  let count: i64 = 0;
+  for (; list < end; list += 8) count += popcnt(load<i64>(wordsOf(list)));
+  return count;
+}
+
+/** What the list takes as pairs. Counting may stop once that is `enough`. */
+export function pairBytesOf(list: usize, end: usize, enough: usize = usize.MAX_VALUE): usize {
+  return isBitmap(list) ? pairBytesIn(wordsOf(list), wordsOf(end), enough) : end - list;
+}
+
+/** The list as pairs, in scratch if it is a bitmap. `pairBytes` is what `pairBytesOf` says. */
+export function asPairs(list: usize, end: usize, pairBytes: usize): usize {
+  if (!isBitmap(list)) return list;
+  const pairs = claimList(pairBytes);
+  writePairs(wordsOf(list), wordsOf(end), bitmapStartOf(list), pairs);
+  return pairs;
+}
+
+/** An end for the list that leaves it at least its `count` lowest members. Only a bitmap is worth cutting short. */
+export function endAfter(list: usize, end: usize, count: i64): usize {
+  if (!isBitmap(list)) return end;
+  for (; list < end && count > 0; list += 8) count -= popcnt(load<i64>(wordsOf(list)));
+  return list;
 }

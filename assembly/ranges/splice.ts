@@ -1,5 +1,5 @@
 import { move } from "../memory";
-import { firstOf, search } from "./list";
+import { firstOf, search } from "./pairs";
 
 /**
  * Adds or removes the members `first` to `last` in place, and shifts what follows the list, up to `tailEnd`.

@@ -2,7 +2,7 @@
 // Union, difference and containment are this same question, asked of gaps.
 import { move } from "../memory";
 import { anyCommonByFours, FOUR_PAIRS, writeCommonByFours } from "./four";
-import { firstOf, gallop, lastOf, storePair } from "./list";
+import { firstOf, gallop, lastOf, storePair } from "./pairs";
 
 /** From this ratio of lengths, searching the long list beats going through it. */
 const SKEW: usize = 12;

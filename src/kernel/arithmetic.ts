@@ -9,7 +9,7 @@ export { Cell, NOTHING } from "./cell.js";
 
 export function add(target: Cell, operand: Cell): void {
   const before = openToWrite(target);
-  const after = wasm.add(before, addressOf(operand));
+  const after = wasm.change(before, addressOf(operand), 1);
   if (after !== before) moveTo(target, after);
 }
 
@@ -28,7 +28,7 @@ export function accumulate(target: Cell, operand: Cell): Cell {
 
 export function subtract(target: Cell, operand: Cell): void {
   const before = openToWrite(target);
-  const after = wasm.subtract(before, addressOf(operand));
+  const after = wasm.change(before, addressOf(operand), -1);
   if (after !== before) moveTo(target, after);
 }
 
@@ -41,12 +41,12 @@ export function plus(left: Cell, right: Cell, into?: Cell): Cell {
 }
 
 export function minus(left: Cell, right: Cell, into?: Cell): Cell {
-  return deliver(wasm.minus(open(left), addressOf(right)), into);
+  return deliver(wasm.reduce(open(left), addressOf(right), 1), into);
 }
 
 /** The lesser amount, or the common members, of what both have. */
 export function intersect(left: Cell, right: Cell, into?: Cell): Cell {
-  return deliver(wasm.intersect(open(left), addressOf(right)), into);
+  return deliver(wasm.reduce(open(left), addressOf(right), 0), into);
 }
 
 export function contains(left: Cell, right: Cell): boolean {

@@ -77,9 +77,10 @@ function writeList(entry: number, list: number, bounds: readonly number[]): numb
 function readEntry(entry: number): Entry {
   const descriptor = descriptorAt(entry);
   if (descriptor.flags & SCALAR) return amountEntry(descriptor, readAmount(entry + ENTRY_AMOUNT));
+  const paired = wasm.withPairs(entry);
   const source = words;
-  const list = (entry + source[(entry + ENTRY_LIST_OFFSET) >> 2]!) >> 2;
-  const bounds = new Array<number>(source[(entry + ENTRY_LIST_COUNT) >> 2]! * 2);
+  const list = (paired + source[(paired + ENTRY_LIST_OFFSET) >> 2]!) >> 2;
+  const bounds = new Array<number>(source[(paired + ENTRY_LIST_COUNT) >> 2]! * 2);
   for (let i = 0; i < bounds.length; i += 2) {
     bounds[i] = source[list + i]!;
     bounds[i + 1] = (source[list + i + 1]! - 1) >>> 0;

@@ -1,10 +1,10 @@
 // The one WebAssembly instance, and the views of its memory.
 import { instantiateSync } from "@assemblyscript/loader";
-import digits from "../../build/kernel.hex";
 import { compareDescriptors, type Descriptor } from "../model/descriptor.js";
 import { fail, show } from "../model/error.js";
 import { checkLimit, MAX_MEMORY_BYTES, MAX_RANGES } from "../model/limits.js";
 import { compareText } from "../model/roles.js";
+import { readBinary } from "./binary.js";
 
 type Address = number;
 type Bit = 0 | 1;
@@ -19,13 +19,12 @@ interface Kernel {
   beginDraft(count: number, listBytes: number): Address;
   normalize(draft: Address): Address;
   finishDraft(draft: Address): Address;
+  withPairs(entry: Address): Address;
   resort(block: Address): void;
   readonly assign: BinaryOperation;
-  readonly add: BinaryOperation;
-  readonly subtract: BinaryOperation;
+  change(target: Address, operand: Address, sign: 1 | -1): Address;
   readonly plus: BinaryOperation;
-  readonly minus: BinaryOperation;
-  readonly intersect: BinaryOperation;
+  reduce(left: Address, right: Address, subtracting: Bit): Address;
   readonly withoutMembers: BinaryOperation;
   readonly shrink: BinaryOperation;
   contains(left: Address, right: Address): Bit;
@@ -93,11 +92,8 @@ const host = {
   },
 };
 
-// The module is embedded as hexadecimal, which gzips a sixth smaller than base64.
-const binary = new Uint8Array(digits.length / 2).map((_, i) => parseInt(digits.slice(2 * i, 2 * i + 2), 16));
-
 // The loader's own `exports` wraps every function, which costs as much as a small operation.
-export const wasm = instantiateSync(binary, { host }).instance.exports as unknown as Kernel;
+export const wasm = instantiateSync(readBinary(), { host }).instance.exports as unknown as Kernel;
 
 /** Growing memory replaces these, so read them afresh after any call into the kernel. */
 export let words = new Uint32Array(wasm.memory.buffer);

@@ -38,8 +38,8 @@ describe("kernel memory", (test) => {
   });
 
   test("a value larger than the arena grows in place", () => {
-    const ranges = Ranges.from(Array.from({ length: 400_000 }, (_, i) => [4 * i, 4 * i]));
-    for (let i = 0; i < 50; i++) ranges.add([[4 * i + 2, 4 * i + 2]]);
+    const ranges = Ranges.from(Array.from({ length: 400_000 }, (_, i) => [400 * i, 400 * i]));
+    for (let i = 0; i < 50; i++) ranges.add([[400 * i + 2, 400 * i + 2]]);
     restart(false);
     assert.equal(ranges.size, 400_050);
   });

@@ -1,4 +1,0 @@
-declare module "*.hex" {
-  const digits: string;
-  export default digits;
-}
