@@ -3,20 +3,23 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { ResourceError } from "resource-math";
+import { NODE_BITMAP } from "./contestants/node-bitmap.js";
 import { loadPeers } from "./contestants/peers.js";
 import { footprint, footprintTable } from "./footprint.js";
+import { assignedTurn, inOwnProcess } from "./isolation.js";
 import { chart } from "./report/chart.js";
 import { resultTables, targetSummary } from "./report/table.js";
+import type { Row } from "./row.js";
 import { ALLOCATOR_ROWS } from "./rows/allocator.js";
 import { TASK_ROWS } from "./rows/arithmetic.js";
 import { HEARTBEAT_ROWS } from "./rows/heartbeat.js";
 import { INTAKE_ROW } from "./rows/intake.js";
 import { METHOD_ROWS } from "./rows/methods.js";
 import { PLACEMENT_ROWS } from "./rows/placement.js";
-import { rangeRows } from "./rows/ranges.js";
+import { type Libraries, rangeRows, sparseRows } from "./rows/ranges.js";
 import { TEXT_ROWS } from "./rows/text.js";
 import { WIDE_ROWS } from "./rows/wide.js";
-import { runCommand, runRows, userPath } from "./run.js";
+import { runCommand, runRows, turnsOf, userPath } from "./run.js";
 
 const USAGE = `npm run bench -- [filter…] [--no-peers] [--out FOLDER]
 
@@ -32,25 +35,36 @@ runCommand(async () => {
   if (values.help) return console.log(USAGE);
   const filter = new RegExp(positionals.join("|"));
   const matching = <T extends { name: string }>(rows: T[]): T[] => rows.filter(({ name }) => filter.test(name));
-  const needsPeers = !values["no-peers"] && matching(rangeRows({})).length > 0;
-  const { libraries, missing } = needsPeers ? loadPeers() : { libraries: {}, missing: [] };
+  const turn = assignedTurn();
+  const listRows = (libraries: Libraries): Row[] => [...rangeRows(libraries), ...sparseRows(libraries)];
+  const needsPeers = !values["no-peers"] && matching(listRows({})).length > 0;
+  const { libraries, missing } = needsPeers ? loadPeers(turn?.[1]) : { libraries: {}, missing: [] };
   const rows = matching([
     ...TASK_ROWS,
+    ...listRows({ "Node, bitmap": NODE_BITMAP, ...libraries }),
     ...TEXT_ROWS,
     ...ALLOCATOR_ROWS,
     ...PLACEMENT_ROWS,
     ...HEARTBEAT_ROWS,
     INTAKE_ROW,
-    // After the whole-job rows, which ran up to twice as slowly in a process that had been through these.
-    ...rangeRows(libraries),
     ...METHOD_ROWS,
     ...WIDE_ROWS,
   ]);
+  if (turn)
+    return console.log(
+      JSON.stringify(
+        await turnsOf(0.3)(
+          rows.find(({ name }) => name === turn[0])!,
+          turn[1],
+        ),
+      ),
+    );
+
   const hasFootprint = filter.test("footprint");
   if (rows.length === 0 && !hasFootprint)
     throw new ResourceError("INVALID_ARGUMENT", `no row matches ${String(filter)}\n${USAGE}`);
 
-  const run = await runRows(rows, 0.3);
+  const run = await runRows(rows, inOwnProcess);
   const figures = hasFootprint ? footprint() : [];
   const report = [
     `${run.machine}. ${targetSummary(run.results)}`,

@@ -10,6 +10,14 @@ export interface Stopwatch {
   readonly collectGarbage: () => void;
 }
 
+export interface Outcome extends Timing {
+  readonly answer: string;
+}
+
+/** Sets up and times one contestant of a row. */
+export type Turn = (row: Row, label: string) => Outcome | Promise<Outcome>;
+
+const ONE_OPERAND = "one operand";
 const SAMPLES = 12;
 const BATCH_MS = 0.2;
 const WARM_UP_MS = 120;
@@ -35,7 +43,7 @@ function timeLoop(loop: Loop, { Benchmark, seconds }: Stopwatch): Timing {
   return { ns: (median(stats.sample) * 1e9) / batch, margin: stats.rme / 100 };
 }
 
-async function timeJob(job: Job, { seconds, collectGarbage }: Stopwatch): Promise<Timing & { answer: string }> {
+async function timeJob(job: Job, { seconds, collectGarbage }: Stopwatch): Promise<Outcome> {
   const samples: number[] = [];
   let answer = "";
   const deadline = performance.now() + seconds * 4000;
@@ -61,16 +69,23 @@ async function timeJob(job: Job, { seconds, collectGarbage }: Stopwatch): Promis
   return { ns: median(warm) * 1e6, margin: (2 * Math.sqrt(variance / warm.length)) / mean, answer };
 }
 
+export function inThisProcess(stopwatch: Stopwatch): Turn {
+  return (row, label) => {
+    stopwatch.collectGarbage();
+    const work = (label === ONE_OPERAND ? row.onOneOperand! : row.contestants[label]!)();
+    if ("isJob" in work) return timeJob(work, stopwatch);
+    const outcome = { ...timeLoop(work, stopwatch), answer: work.answer() };
+    work.dispose?.();
+    return outcome;
+  };
+}
+
 /** Times every contestant, and throws if their answers differ. Of a contestant's variants the fastest counts. */
-export async function measure(row: Row, stopwatch: Stopwatch): Promise<Result> {
+export async function measure(row: Row, takeTurn: Turn): Promise<Result> {
   const timings = new Map<string, Timing>();
   let expected = row.expected;
-  for (const [label, setUp] of Object.entries(row.contestants)) {
-    stopwatch.collectGarbage();
-    const work = setUp();
-    const { answer, ...timing } =
-      "isJob" in work ? await timeJob(work, stopwatch) : { ...timeLoop(work, stopwatch), answer: work.answer() };
-    if (!("isJob" in work)) work.dispose?.();
+  for (const label of Object.keys(row.contestants)) {
+    const { answer, ...timing } = await takeTurn(row, label);
     if (answer !== (expected ??= answer)) {
       throw new Error(`${row.name}: ${label} answered ${answer.slice(0, 200)}, not ${expected.slice(0, 200)}`);
     }
@@ -82,6 +97,6 @@ export async function measure(row: Row, stopwatch: Stopwatch): Promise<Result> {
   const rivals = Array.from(timings, ([name, timing]): Rival => {
     return { name, ...timing, ratio: timing.ns / ours.ns, target: row.targets?.[name] };
   });
-  const nsOnOneOperand = row.onOneOperand && timeLoop(row.onOneOperand(), stopwatch).ns;
+  const nsOnOneOperand = row.onOneOperand && (await takeTurn(row, ONE_OPERAND)).ns;
   return { name: row.name, ...ours, nsOnOneOperand, rivals };
 }

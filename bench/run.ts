@@ -2,7 +2,7 @@
 import { cpus } from "node:os";
 import { resolve } from "node:path";
 import Benchmark from "benchmark";
-import { measure } from "./measure.js";
+import { inThisProcess, measure, type Turn } from "./measure.js";
 import { withMesos } from "./recorded.js";
 import type { Result, Row } from "./row.js";
 import { calibrate } from "./workloads.js";
@@ -22,12 +22,16 @@ export function progress(text: string): void {
   process.stderr.write(process.stderr.isTTY ? `\r\x1b[K${text}` : text && `${text}\n`);
 }
 
-export async function runRows(rows: readonly Row[], seconds: number): Promise<Run> {
+export function turnsOf(seconds: number): Turn {
+  return inThisProcess({ Benchmark, seconds, collectGarbage: () => gc?.() });
+}
+
+export async function runRows(rows: readonly Row[], takeTurn: Turn): Promise<Run> {
   const calibrationNs = calibrate();
   const results: Result[] = [];
   for (const row of rows) {
     progress(`[${results.length + 1}/${rows.length}] ${row.name}`);
-    results.push(withMesos(await measure(row, { Benchmark, seconds, collectGarbage: () => gc?.() }), calibrationNs));
+    results.push(withMesos(await measure(row, takeTurn), calibrationNs));
   }
   progress("");
   const machine = `Node ${process.versions.node} on ${cpus()[0]?.model.trim() ?? process.arch}, calibration loop at ${calibrationNs.toFixed(2)} ns`;

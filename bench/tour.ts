@@ -4,7 +4,7 @@ import { ownRows } from "./own-resources.js";
 import { resultTables, targetSummary } from "./report/table.js";
 import { TASK_ROWS } from "./rows/arithmetic.js";
 import { rangeRows } from "./rows/ranges.js";
-import { runCommand, runRows } from "./run.js";
+import { runCommand, runRows, turnsOf } from "./run.js";
 
 const USAGE = `npm start [-- --resources TEXT_OR_FILE]
 
@@ -16,6 +16,6 @@ runCommand(async () => {
   if (values.help) return console.log(USAGE);
   const own = values.resources === undefined ? undefined : ownRows(values.resources);
   if (own) console.log(`${own.description}\n`);
-  const { machine, results } = await runRows(own?.rows ?? [...TASK_ROWS, ...rangeRows({})], 0.12);
+  const { machine, results } = await runRows(own?.rows ?? [...TASK_ROWS, ...rangeRows({})], turnsOf(0.12));
   console.log(`${resultTables(results)}\n\n${machine}. ${targetSummary(results)}`);
 });

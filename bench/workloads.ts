@@ -18,12 +18,13 @@ export function xorshift(seed: number): () => number {
   };
 }
 
-export function randomRanges(count: number, seed: number): Pair[] {
+/** Ranges and gaps are each up to `longest` long. */
+export function randomRanges(count: number, seed: number, longest = 8): Pair[] {
   const next = xorshift(seed);
   let end = 0;
   return Array.from({ length: count }, () => {
-    const begin = end + 2 + (next() % 8);
-    end = begin + (next() % 8);
+    const begin = end + 2 + (next() % longest);
+    end = begin + (next() % longest);
     return [begin, end];
   });
 }

@@ -11,6 +11,24 @@ function scratchOf(length: number): Int32Array {
   return scratch;
 }
 
+const buckets = new Int32Array(256);
+
+/** One pass of a radix sort of pairs, by a byte of their begins. */
+function scatter(room: Int32Array, from: number, size: number, shift: number, to: number): void {
+  buckets.fill(0);
+  for (let i = from; i < from + size; i += 2) buckets[(room[i]! >> shift) & 255]! += 2;
+  for (let digit = 0; digit < 256; digit++) {
+    const count = buckets[digit]!;
+    buckets[digit] = to;
+    to += count;
+  }
+  for (let i = from; i < from + size; i += 2) {
+    const slot = (buckets[(room[i]! >> shift) & 255]! += 2);
+    room[slot - 2] = room[i]!;
+    room[slot - 1] = room[i + 1]!;
+  }
+}
+
 export class NodeRanges {
   bounds: Int32Array;
   length: number;
@@ -28,11 +46,11 @@ export class NodeRanges {
     return new NodeRanges(bounds, length);
   }
 
-  /** Over a narrow span, notes the farthest end for each begin; otherwise sorts begins and ends apart. */
+  /** Over a narrow span, notes the farthest end for each begin; otherwise sorts by radix. */
   static from(pairs: readonly Pair[]): NodeRanges {
     let highest = 0;
     for (let i = 0; i < pairs.length; i++) highest = Math.max(highest, pairs[i]![0]);
-    if (highest > 16 * pairs.length) return NodeRanges.bySorting(pairs);
+    if (highest > 16 * pairs.length) return NodeRanges.bySorting(pairs, highest);
     const base = 2 * pairs.length + 2;
     const out = scratchOf(base + highest + 1).fill(-2, base, base + highest + 1);
     for (let i = 0; i < pairs.length; i++) {
@@ -51,16 +69,28 @@ export class NodeRanges {
     return NodeRanges.copyOf(out, length);
   }
 
-  private static bySorting(pairs: readonly Pair[]): NodeRanges {
-    const begins = Int32Array.from(pairs, (pair) => pair[0]).sort();
-    const ends = Int32Array.from(pairs, (pair) => pair[1]).sort();
-    const out = scratchOf(2 * pairs.length);
-    let length = 0;
-    for (let i = 0; i < begins.length; i++) {
-      if (i === 0 || begins[i]! > ends[i - 1]! + 1) out[(length += 2) - 2] = begins[i]!;
-      out[length - 1] = ends[i]!;
+  private static bySorting(pairs: readonly Pair[], highest: number): NodeRanges {
+    const size = 2 * pairs.length;
+    const room = scratchOf(2 * size + 2);
+    let from = 2;
+    for (let i = 0; i < pairs.length; i++) {
+      room[from + 2 * i] = pairs[i]![0];
+      room[from + 2 * i + 1] = pairs[i]![1];
     }
-    return NodeRanges.copyOf(out, length);
+    for (let shift = 0; shift < 32 && highest >>> shift > 0; shift += 8) {
+      const to = from === 2 ? size + 2 : 2;
+      scatter(room, from, size, shift, to);
+      from = to;
+    }
+    let length = 0;
+    for (let i = from, reach = -2; i < from + size; i += 2) {
+      const begin = room[i]!;
+      const end = room[i + 1]!;
+      room[length] = begin;
+      length = (length + (2 & ((reach + 1 - begin) >> 31))) | 0;
+      room[length - 1] = reach = (reach - ((reach - end) & ((reach - end) >> 31))) | 0;
+    }
+    return NodeRanges.copyOf(room, length);
   }
 
   merged(other: NodeRanges, merge: Merge): NodeRanges {

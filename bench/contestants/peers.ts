@@ -102,7 +102,8 @@ function roaring({ RoaringBitmap32: Bitmap }: Roaring, hasRuns: boolean, mustFre
   };
 }
 
-export function loadPeers(): { libraries: Record<string, RangeLibrary>; missing: string[] } {
+/** Loads them all, or just the one that has this label. */
+export function loadPeers(only?: string): { libraries: Record<string, RangeLibrary>; missing: string[] } {
   if (!existsSync(`${FOLDER}/node_modules`)) {
     console.error("Installing the other contestants into bench/peers; roaring may compile for a few minutes…");
     spawnSync("npm install --no-audit --no-fund", { cwd: FOLDER, shell: true, stdio: ["ignore", 2, 2] });
@@ -121,6 +122,7 @@ export function loadPeers(): { libraries: Record<string, RangeLibrary>; missing:
   const libraries: Record<string, RangeLibrary> = {};
   const missing: string[] = [];
   for (const [name, adapt] of Object.entries(adapters)) {
+    if (only !== undefined && only.split("/")[0] !== name) continue;
     try {
       for (const [variant, library] of Object.entries(adapt(require(name) as never)))
         libraries[name + variant] = library;

@@ -1,5 +1,5 @@
 import type BenchmarkClass from "benchmark";
-import { measure } from "../measure.js";
+import { inThisProcess, measure } from "../measure.js";
 import { chart } from "../report/chart.js";
 import { resultTables } from "../report/table.js";
 import type { Result } from "../row.js";
@@ -18,7 +18,7 @@ async function run(filter: string): Promise<string> {
     status.textContent = `${results.length + 1} of ${rows.length}: ${row.name}`;
     // Lets the page paint.
     await new Promise((resolve) => setTimeout(resolve, 20));
-    const result = await measure(row, { Benchmark, seconds: 0.25, collectGarbage: () => undefined });
+    const result = await measure(row, inThisProcess({ Benchmark, seconds: 0.25, collectGarbage: () => undefined }));
     results.push({
       ...result,
       rivals: result.rivals.map((rival) => ({ ...rival, name: "JavaScript", target: undefined })),

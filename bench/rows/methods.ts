@@ -19,7 +19,7 @@ function agentWith(reservations: number): Resources {
   return Resources.from(reserved.flat()).plus("cpus:24;mem:65536;disk:409600;ports:[31000-32000];zones:{a,b}");
 }
 
-function methodsAt(size: number): Record<string, () => unknown> {
+function operandsAt(size: number) {
   const agent = agentWith(size);
   const reserved = agent.reserved();
   const allocated = agent.allocate("eng");
@@ -41,67 +41,91 @@ function methodsAt(size: number): Record<string, () => unknown> {
   const apart = right.minus(left);
   const rangesText = left.toString();
   return {
-    from: () => Resources.from(json),
-    "from-flat": () => Resources.from(amounts),
-    parse: () => Resources.parse(text),
-    validate: () => Resources.validate(json),
-    sum: () => Resources.sum(entries),
-    plus: () => agent.plus(reserved),
-    equals: () => agent.equals(agent),
-    "contains-text": () => agent.contains("cpus:1;mem:128"),
-    clone: () => agent.clone(),
-    count: () => agent.count(json[0]!),
-    size: () => agent.size,
-    cpus: () => agent.cpus(),
-    ports: () => agent.ports(),
-    names: () => agent.names(),
-    get: () => agent.get("cpus"),
-    filter: () => agent.filter(({ name }) => name === "cpus"),
-    unreserved: () => agent.unreserved(),
-    allocatableTo: () => agent.allocatableTo("eng/team1"),
-    reservations: () => agent.reservations(),
-    allocate: () => agent.allocate("eng"),
-    unallocate: () => allocated.unallocate(),
-    toUnreserved: () => agent.toUnreserved(),
-    pushReservation: () => unreserved.pushReservation({ type: "DYNAMIC", role: "eng" }),
-    popReservation: () => reserved.popReservation(),
-    getReservationAncestor: () => Resources.getReservationAncestor(agent, unreserved),
-    stripped: () => agent.createStrippedScalarQuantity(),
-    shrink: () => named.shrink(quantities),
-    apply: () => agent.apply(unreserve),
-    find: () => agent.find(unreserved),
-    take: () => agent.add(agent.take(demand, taken)!),
-    howMany: () => agent.howMany(demand),
-    shortfall: () => agent.shortfall(tooMuch),
-    toJSON: () => agent.toJSON(),
-    toLegacyJSON: () => agent.toLegacyJSON(),
-    toString: () => agent.toString(),
-    "quantities-plus": () => quantities.plus(quantities),
-    "limits-minus": () => limits.minus(quantities).containsQuantities(quantities),
-    "ranges-parse": () => Ranges.from(rangesText),
-    "ranges-intersect": () => left.intersect(right),
-    "ranges-overlaps": () => left.overlaps(apart),
-    "ranges-has": () => left.has(17),
-    "ranges-size": () => left.size,
-    "ranges-toArray": () => left.toArray(),
+    agent,
+    reserved,
+    allocated,
+    unreserved,
+    json,
+    entries,
+    taken,
+    demand,
+    tooMuch,
+    unreserve,
+    amounts,
+    text,
+    quantities,
+    limits,
+    named,
+    left,
+    right,
+    apart,
+    rangesText,
   };
 }
+
+type Operands = ReturnType<typeof operandsAt>;
+
+const METHODS: Record<string, (operands: Operands) => unknown> = {
+  from: ({ json }) => Resources.from(json),
+  "from-flat": ({ amounts }) => Resources.from(amounts),
+  parse: ({ text }) => Resources.parse(text),
+  validate: ({ json }) => Resources.validate(json),
+  sum: ({ entries }) => Resources.sum(entries),
+  plus: ({ agent, reserved }) => agent.plus(reserved),
+  equals: ({ agent }) => agent.equals(agent),
+  "contains-text": ({ agent }) => agent.contains("cpus:1;mem:128"),
+  clone: ({ agent }) => agent.clone(),
+  count: ({ agent, json }) => agent.count(json[0]!),
+  size: ({ agent }) => agent.size,
+  cpus: ({ agent }) => agent.cpus(),
+  ports: ({ agent }) => agent.ports(),
+  names: ({ agent }) => agent.names(),
+  get: ({ agent }) => agent.get("cpus"),
+  filter: ({ agent }) => agent.filter(({ name }) => name === "cpus"),
+  unreserved: ({ agent }) => agent.unreserved(),
+  allocatableTo: ({ agent }) => agent.allocatableTo("eng/team1"),
+  reservations: ({ agent }) => agent.reservations(),
+  allocate: ({ agent }) => agent.allocate("eng"),
+  unallocate: ({ allocated }) => allocated.unallocate(),
+  toUnreserved: ({ agent }) => agent.toUnreserved(),
+  pushReservation: ({ unreserved }) => unreserved.pushReservation({ type: "DYNAMIC", role: "eng" }),
+  popReservation: ({ reserved }) => reserved.popReservation(),
+  getReservationAncestor: ({ agent, unreserved }) => Resources.getReservationAncestor(agent, unreserved),
+  stripped: ({ agent }) => agent.createStrippedScalarQuantity(),
+  shrink: ({ quantities, named }) => named.shrink(quantities),
+  apply: ({ agent, unreserve }) => agent.apply(unreserve),
+  find: ({ agent, unreserved }) => agent.find(unreserved),
+  take: ({ agent, taken, demand }) => agent.add(agent.take(demand, taken)!),
+  howMany: ({ agent, demand }) => agent.howMany(demand),
+  shortfall: ({ agent, tooMuch }) => agent.shortfall(tooMuch),
+  toJSON: ({ agent }) => agent.toJSON(),
+  toLegacyJSON: ({ agent }) => agent.toLegacyJSON(),
+  toString: ({ agent }: Operands) => agent.toString(),
+  "quantities-plus": ({ quantities }) => quantities.plus(quantities),
+  "limits-minus": ({ quantities, limits }) => limits.minus(quantities).containsQuantities(quantities),
+  "ranges-parse": ({ rangesText }) => Ranges.from(rangesText),
+  "ranges-intersect": ({ left, right }) => left.intersect(right),
+  "ranges-overlaps": ({ left, apart }) => left.overlaps(apart),
+  "ranges-has": ({ left }) => left.has(17),
+  "ranges-size": ({ left }) => left.size,
+  "ranges-toArray": ({ left }) => left.toArray(),
+};
 
 /** The tests check these answers. Here it is checked that repeated calls leave the answer as it was. */
-function callLoop(call: () => unknown): Loop {
-  const first = JSON.stringify(call());
+function callLoop(call: (operands: Operands) => unknown, operands: Operands): Loop {
+  const first = JSON.stringify(call(operands));
   return {
     run(operations) {
-      for (let i = 0; i < operations; i++) call();
+      for (let i = 0; i < operations; i++) call(operands);
     },
-    answer: () => (JSON.stringify(call()) === first ? "steady" : "changed"),
+    answer: () => (JSON.stringify(call(operands)) === first ? "steady" : "changed"),
   };
 }
 
-export const METHOD_ROWS: Row[] = Object.keys(methodsAt(SIZES[0]!)).flatMap((method) =>
+export const METHOD_ROWS: Row[] = Object.entries(METHODS).flatMap(([name, method]) =>
   SIZES.map((size) => ({
-    name: `method-${method}-${size}`,
+    name: `method-${name}-${size}`,
     expected: "steady",
-    contestants: { [OURS]: () => callLoop(methodsAt(size)[method]!) },
+    contestants: { [OURS]: () => callLoop(method, operandsAt(size)) },
   })),
 );

@@ -23,6 +23,7 @@ import {
 } from "./arithmetic.js";
 
 export type Libraries = Readonly<Record<string, RangeLibrary>>;
+type Race = Omit<Row, "name" | "targets">;
 type Lists = (index: number) => Pair[];
 
 /** Some libraries take seconds for one operation, so answers cover only this many operands. */
@@ -79,10 +80,8 @@ function libraryMergeLoop(library: RangeLibrary, method: "minus" | "plus", left:
   return libraryLoop(library, lefts, (set, i) => library[method](set, rights[i]), [...lefts, ...rights]);
 }
 
-function subtractRow(name: string, left: Lists, right: Lists, libraries: Libraries, targets: Row["targets"]): Row {
+function subtractRace(left: Lists, right: Lists, libraries: Libraries): Race {
   return {
-    name,
-    targets,
     contestants: {
       [OURS]: () => minusLoop(ours(left), ours(right), ourAnswer),
       [`${NODE}/branches`]: () => nodeMinusLoop(node(left), node(right), nodeAnswer, subtract),
@@ -92,7 +91,7 @@ function subtractRow(name: string, left: Lists, right: Lists, libraries: Librari
   };
 }
 
-function addRow(size: number, left: Lists, right: Lists, libraries: Libraries): Row {
+function addRace(left: Lists, right: Lists, libraries: Libraries): Race {
   const nodeLoop = (merge: Merge) => (): Loop => {
     const [lefts, rights] = [node(left), node(right)];
     const results = [...lefts];
@@ -115,8 +114,6 @@ function addRow(size: number, left: Lists, right: Lists, libraries: Libraries): 
     };
   };
   return {
-    name: `ranges-add-${size}`,
-    targets: targetsAt(size, "ranges"),
     contestants: {
       [OURS]: ourLoop,
       [`${NODE}/branches`]: nodeLoop(unite),
@@ -126,7 +123,7 @@ function addRow(size: number, left: Lists, right: Lists, libraries: Libraries): 
   };
 }
 
-function containsRow(size: number, whole: Lists, right: Lists, libraries: Libraries): Row {
+function containsRace(whole: Lists, right: Lists, libraries: Libraries): Race {
   const part: Lists = (i) => Ranges.from(whole(i)).minus(right(i)).toArray();
   const firstAnswers = (loop: Loop): Loop => ({
     ...loop,
@@ -137,8 +134,6 @@ function containsRow(size: number, whole: Lists, right: Lists, libraries: Librar
         .join(),
   });
   return {
-    name: `ranges-contains-${size}`,
-    targets: targetsAt(size, "ranges"),
     contestants: {
       [OURS]: () => firstAnswers(containsLoop(ours(whole), ours(part))),
       [NODE]: () => firstAnswers(nodeContainsLoop(node(whole), node(part))),
@@ -157,7 +152,7 @@ function containsRow(size: number, whole: Lists, right: Lists, libraries: Librar
   };
 }
 
-function coalesceRow(size: number, left: Lists, right: Lists, libraries: Libraries): Row {
+function coalesceRace(left: Lists, right: Lists, libraries: Libraries): Race {
   const inputs = (): Pair[][] =>
     operands((i) => shuffled([...left(i), ...right(i)], i + 1).map((pair): Pair => [...pair]));
   const ourLoop = (lists = inputs()): Loop => {
@@ -180,9 +175,7 @@ function coalesceRow(size: number, left: Lists, right: Lists, libraries: Librari
     };
   };
   return {
-    name: `ranges-coalesce-${size}`,
     onOneOperand: () => ourLoop(new Array<Pair[]>(OPERANDS).fill(inputs()[0]!)),
-    targets: targetsAt(size, "ranges"),
     contestants: {
       [OURS]: ourLoop,
       [NODE]: nodeLoop,
@@ -191,15 +184,14 @@ function coalesceRow(size: number, left: Lists, right: Lists, libraries: Librari
   };
 }
 
-function portTakeRow(size: number, lists: Lists, libraries: Libraries): Row {
+function portTakeRace(lists: Lists, libraries: Libraries): Race {
   const portOf = (i: number): number => {
-    const [begin, end] = lists(i)[size >> 1]!;
+    const pairs = lists(i);
+    const [begin, end] = pairs[pairs.length >> 1]!;
     return (begin + end) >> 1;
   };
   const port: Lists = (i) => [[portOf(i), portOf(i)]];
   return {
-    name: `port-take-${size}`,
-    targets: targetsAt(size, "port-take"),
     contestants: {
       [OURS]: () => inPlaceLoop(ours(lists), ours(port), ourAnswer),
       [NODE]: () => nodeInPlaceLoop(node(lists), node(port), nodeAnswer),
@@ -221,25 +213,39 @@ function portTakeRow(size: number, lists: Lists, libraries: Libraries): Row {
   };
 }
 
+const OPERATIONS = { subtract: subtractRace, add: addRace, contains: containsRace, coalesce: coalesceRace };
+
+function randomLists(size: number, longest?: number): [left: Lists, right: Lists] {
+  return [(i) => randomRanges(size, 2 * i + 1, longest), (i) => randomRanges(size, 2 * i + 2, longest)];
+}
+
 export function rangeRows(libraries: Libraries): Row[] {
-  const left =
-    (size: number): Lists =>
-    (i) =>
-      randomRanges(size, 2 * i + 1);
-  const right =
-    (size: number): Lists =>
-    (i) =>
-      randomRanges(size, 2 * i + 2);
-  const sizes = [10, 100, 1000, 10000];
   const allPorts: Lists = (i) => [[1 + i, 6000 + i]];
   return [
-    ...[1, 100, 1600].map((n) =>
-      subtractRow(`seed-subtract-${n}`, allPorts, (i) => oddPorts(n, i), libraries, targetsAt(n, "seed")),
+    ...[1, 100, 1600].map((n) => ({
+      name: `seed-subtract-${n}`,
+      targets: targetsAt(n, "seed"),
+      ...subtractRace(allPorts, (i) => oddPorts(n, i), libraries),
+    })),
+    ...Object.entries(OPERATIONS).flatMap(([operation, raceOf]) =>
+      [10, 100, 1000, 10000].map((n) => ({
+        name: `ranges-${operation}-${n}`,
+        targets: targetsAt(n, "ranges"),
+        ...raceOf(...randomLists(n), libraries),
+      })),
     ),
-    ...sizes.map((n) => subtractRow(`ranges-subtract-${n}`, left(n), right(n), libraries, targetsAt(n, "ranges"))),
-    ...sizes.map((n) => addRow(n, left(n), right(n), libraries)),
-    ...sizes.map((n) => containsRow(n, left(n), right(n), libraries)),
-    ...sizes.map((n) => coalesceRow(n, left(n), right(n), libraries)),
-    ...[100, 10000].map((n) => portTakeRow(n, left(n), libraries)),
+    ...[100, 10000].map((n) => ({
+      name: `port-take-${n}`,
+      targets: targetsAt(n, "port-take"),
+      ...portTakeRace(randomLists(n)[0], libraries),
+    })),
   ];
+}
+
+/** The same work on lists a hundred times as wide, which stay sorted pairs in the kernel. */
+export function sparseRows(libraries: Libraries): Row[] {
+  const operations = { ...OPERATIONS, "port-take": (left: Lists) => portTakeRace(left, libraries) };
+  return Object.entries(operations).flatMap(([operation, raceOf]) =>
+    [100, 1000].map((n) => ({ name: `sparse-${operation}-${n}`, ...raceOf(...randomLists(n, 800), libraries) })),
+  );
 }

@@ -1,0 +1,18 @@
+// Each turn runs in a process of its own, so that no contestant's object shapes or garbage slow another.
+import { execFileSync } from "node:child_process";
+import type { Outcome, Turn } from "./measure.js";
+
+const VARIABLE = "RESOURCE_MATH_TURN";
+
+/** The row and the contestant that this process was started for, if it was started for one turn. */
+export function assignedTurn(): [row: string, label: string] | undefined {
+  const turn = process.env[VARIABLE];
+  return turn === undefined ? undefined : (JSON.parse(turn) as [string, string]);
+}
+
+/** Starts this program again, which must print the outcome of its assigned turn as JSON. */
+export const inOwnProcess: Turn = (row, label) => {
+  const env = { ...process.env, [VARIABLE]: JSON.stringify([row.name, label]) };
+  const args = [...process.execArgv, ...process.argv.slice(1)];
+  return JSON.parse(execFileSync(process.execPath, args, { env, encoding: "utf8", maxBuffer: Infinity })) as Outcome;
+};
