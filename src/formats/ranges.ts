@@ -44,17 +44,30 @@ function readPairs(pairs: readonly unknown[], roomFor: RoomFor): Bounds {
   const { length } = pairs;
   checkLimit(length, MAX_RANGES, "ranges");
   const bounds = roomFor(2 * length);
-  for (let i = 0; i < length; i++) {
-    const pair = pairs[i];
-    if (!Array.isArray(pair) || pair.length !== 2) refusePair(i, pair);
-    const begin: unknown = pair[0];
-    const end: unknown = pair[1];
-    if (typeof begin !== "number" || typeof end !== "number") refusePair(i, typeof begin === "number" ? end : begin);
-    checkRange(begin, end);
-    bounds[2 * i] = begin;
-    bounds[2 * i + 1] = end;
+  let i = 0;
+  // Fetching four pairs before any is checked overlaps their cache misses.
+  for (; i + 4 <= length; i += 4) {
+    const fourth = pairs[i + 3];
+    const first = pairs[i];
+    const second = pairs[i + 1];
+    const third = pairs[i + 2];
+    readPair(first, i, bounds);
+    readPair(second, i + 1, bounds);
+    readPair(third, i + 2, bounds);
+    readPair(fourth, i + 3, bounds);
   }
+  for (; i < length; i++) readPair(pairs[i], i, bounds);
   return { bounds, length: 2 * length };
+}
+
+function readPair(pair: unknown, index: number, bounds: Uint32Array): void {
+  if (!Array.isArray(pair) || pair.length !== 2) refusePair(index, pair);
+  const begin: unknown = pair[0];
+  const end: unknown = pair[1];
+  if (typeof begin !== "number" || typeof end !== "number") refusePair(index, typeof begin === "number" ? end : begin);
+  checkRange(begin, end);
+  bounds[2 * index + 1] = end;
+  bounds[2 * index] = begin;
 }
 
 function refusePair(index: number, value: unknown): never {
