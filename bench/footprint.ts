@@ -40,8 +40,8 @@ function takeWork(): Work {
   };
 }
 
-function offerWork(refuseSeconds: number, now?: () => number): Work {
-  const allocator = emptyCluster(1000, 20, { now });
+function offerWork(refuseSeconds: number): Work {
+  const allocator = emptyCluster(1000, 20);
   const offers: Offer[] = [];
   const frameworks = Array.from({ length: 20 }, (_, i) => `framework${i}`);
   allocator.setWeight("role1", 1.5);
@@ -135,10 +135,6 @@ export function footprint(): Figure[] {
     ...allocation("take and add", takeWork()),
     ...allocation("allocate and decline, no filter", offerWork(0)),
     ...allocation("the same with filters", offerWork(1e6)),
-    ...allocation(
-      "the same with a clock of whole numbers",
-      offerWork(1e6, () => 0),
-    ),
     ...allocation("place and release", repeated(placeLoop("spread"))),
     ...allocation("heartbeat and release", heartbeatWork()),
   ];

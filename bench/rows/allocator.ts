@@ -1,5 +1,5 @@
 // The cases on which Mesos's allocator stalled. Each time is for the whole row.
-import { Allocator, type AllocatorOptions, type Offer, Resources } from "resource-math";
+import { Allocator, type Offer, Resources } from "resource-math";
 import { type Job, job, OURS, type Row } from "../row.js";
 import { oddPorts, portsText } from "../workloads.js";
 
@@ -16,8 +16,8 @@ export function idsOf(prefix: string, count: number): string[] {
   return JSON.parse(JSON.stringify(Array.from({ length: count }, (_, i) => `${prefix}${i}`))) as string[];
 }
 
-function withFrameworks(count: number, roleOf: (index: number) => string, options?: AllocatorOptions): Allocator {
-  const allocator = new Allocator(options);
+function withFrameworks(count: number, roleOf: (index: number) => string): Allocator {
+  const allocator = new Allocator();
   idsOf("framework", count).forEach((id, i) => allocator.addFramework(id, { roles: [roleOf(i)] }));
   return allocator;
 }
@@ -34,8 +34,8 @@ export function loadedCluster(count: number, timed = untimed): { allocator: Allo
   return { allocator, ids };
 }
 
-export function emptyCluster(agents: number, frameworks: number, options?: AllocatorOptions): Allocator {
-  const allocator = withFrameworks(frameworks, (i) => `role${i}`, options);
+export function emptyCluster(agents: number, frameworks: number): Allocator {
+  const allocator = withFrameworks(frameworks, (i) => `role${i}`);
   for (const id of idsOf("agent", agents)) allocator.addAgent(id, AGENT);
   return allocator;
 }

@@ -45,7 +45,7 @@ export interface AllocatorOptions {
   minAllocatable?: readonly QuantitiesLike[];
   /** Names that no share counts. */
   fairnessExclude?: readonly string[];
-  /** The clock for decline filters, in milliseconds. Default: `performance.now`. */
+  /** The clock for decline filters, in milliseconds. Default: a monotonic one. */
   now?: () => number;
   /** The order in which a cycle visits agents. Default: `"random"`, shuffled for each cycle. */
   agentOrder?: "random" | "added";
@@ -313,6 +313,10 @@ export class Allocator {
   }
 
   private holding(frameworkId: string, role: string, agentId: string): Holding | undefined {
+    // An offer is usually the newest holding on its agent, which spares two lookups.
+    const newest = this.books.agents.get(agentId)?.firstHolding;
+    if (newest !== undefined && newest.member.framework.id === frameworkId && newest.member.role.path === role)
+      return newest;
     const member = this.frameworks.known(frameworkId).members.get(role);
     if (member === undefined) checkRole(role);
     return findHolding(this.agent(agentId), member);

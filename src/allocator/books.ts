@@ -1,4 +1,5 @@
 // Who holds what. Every change moves totals, shares and quota consumption by its difference.
+import { hasOwnUsage } from "../fairness/share-tree.js";
 import {
   accumulate,
   add,
@@ -185,6 +186,7 @@ export class Books {
   /** A shared volume counts once for each node under which any copy of it is held. */
   private countVolumes(member: Member, agent: Agent, changed: Cell, isGained: boolean): void {
     for (let node: RoleTreeNode | undefined = member; node !== undefined; node = node.parent) {
+      if (!hasOwnUsage(node)) continue;
       quantitiesOf(this.gatherVolumes(agent, node), 0, 0, earlierScalars);
       add(otherVolumes, changed);
       subtract(quantitiesOf(otherVolumes, 0, 0, scalars), earlierScalars);

@@ -1,4 +1,4 @@
-import { add, Cell, subtract } from "../kernel/arithmetic.js";
+import { add, Cell, clone, subtract } from "../kernel/arithmetic.js";
 import { Siblings, type Sortable } from "./siblings.js";
 
 let nodesMade = 0;
@@ -8,7 +8,8 @@ export class ShareNode<N extends ShareNode<N>> implements Sortable {
   readonly parent: N | undefined;
   /** Ties go to the name that sorts first, or among siblings with no name to the oldest. */
   readonly name: string | undefined;
-  readonly usage = new Cell();
+  /** An only child may have the very cell of its parent. */
+  usage = new Cell();
   readonly key: number[] = [0.5];
   weight = 1;
   tie = nodesMade++;
@@ -20,6 +21,10 @@ export class ShareNode<N extends ShareNode<N>> implements Sortable {
     this.parent = parent;
     this.name = name;
   }
+}
+
+export function hasOwnUsage<N extends ShareNode<N>>(node: N): boolean {
+  return node.usage !== node.parent?.usage;
 }
 
 /** Keeps usage up to date by difference, and each node's children in the order that a policy gives them. */
@@ -39,7 +44,20 @@ export class ShareTree<N extends ShareNode<N>> {
   }
 
   attach(node: N): void {
-    (node.parent!.children ??= new Siblings()).add(node);
+    const parent = node.parent!;
+    const siblings = (parent.children ??= new Siblings());
+    if (siblings.size === 0) node.usage = parent.usage;
+    else if (siblings.size === 1) this.separate(siblings.at(0));
+    siblings.add(node);
+  }
+
+  /** Gives a child that is no longer alone its own usage, along with the only children below it. */
+  private separate(child: N): void {
+    if (hasOwnUsage(child)) return;
+    const shared = child.usage;
+    const own = clone(shared);
+    for (let node: N | undefined = child; node?.usage === shared; node = node.children?.at(0)) node.usage = own;
+    this.touch(child);
   }
 
   /** The node must have no usage. */
@@ -63,6 +81,7 @@ export class ShareTree<N extends ShareNode<N>> {
   charge(leaf: N, quantities: Cell): void {
     add(this.root.usage, quantities);
     for (let node = leaf; node.parent !== undefined; node = node.parent) {
+      if (!hasOwnUsage(node)) continue;
       add(node.usage, quantities);
       node.parent.children!.touch(node);
     }
@@ -70,6 +89,7 @@ export class ShareTree<N extends ShareNode<N>> {
 
   credit(leaf: N, quantities: Cell): void {
     for (let node: N | undefined = leaf; node !== undefined; node = node.parent) {
+      if (!hasOwnUsage(node)) continue;
       subtract(node.usage, quantities);
       this.touch(node);
     }

@@ -32,7 +32,7 @@ export function restart(forgetsKeys: boolean): void {
   for (let i = 0; i < dirtyCount; i++) writeBack(dirtyCells[i]!);
   dirtyCells.fill(undefined, 0, dirtyCount);
   dirtyCount = largestBytes = returnedBytes = 0;
-  epoch++;
+  epoch += 2;
   arena.isFull = false;
   if (forgetsKeys) {
     forgetPassingRows();
@@ -41,6 +41,10 @@ export function restart(forgetsKeys: boolean): void {
   start = settleTable();
   limit = start + ARENA_BYTES;
   wasm.resetArena(start);
+}
+
+function isDirty(cell: Cell): boolean {
+  return cell.stamp > epoch;
 }
 
 function hasTooManyKeys(): boolean {
@@ -58,24 +62,24 @@ export function open(cell: Cell): number {
 }
 
 export function addressOf(cell: Cell): number {
-  return cell.readEpoch === epoch ? cell.address : load(cell, 0);
+  return cell.stamp >= epoch ? cell.address : load(cell, 0);
 }
 
 export function openToWrite(cell: Cell): number {
   if (arena.isFull) openKeys();
-  return cell.writeEpoch === epoch ? cell.address : makeWritable(cell);
+  return isDirty(cell) ? cell.address : makeWritable(cell);
 }
 
 function makeWritable(cell: Cell): number {
   // Clones may share a block that was loaded for reading.
-  const address = cell.readEpoch === epoch ? wasm.assign(0, cell.address) : load(cell, ROOM_TO_GROW);
+  const address = cell.stamp >= epoch ? wasm.assign(0, cell.address) : load(cell, ROOM_TO_GROW);
   markDirty(cell);
   moveTo(cell, address);
   return address;
 }
 
 function markDirty(cell: Cell): void {
-  cell.readEpoch = cell.writeEpoch = epoch;
+  cell.stamp = epoch + 1;
   dirtyCells[dirtyCount++] = cell;
 }
 
@@ -98,8 +102,8 @@ function load(cell: Cell, spareBytes: number): number {
   const address = wasm.allocate(bytes + spareBytes);
   copyIn(home, address);
   if (descriptors !== undefined) renumber(address, descriptors);
-  if (bytes >= LARGE_BLOCK_BYTES) stretch(bytes, cell.readEpoch >= 0);
-  cell.readEpoch = epoch;
+  if (bytes >= LARGE_BLOCK_BYTES) stretch(bytes, cell.stamp >= 0);
+  cell.stamp = epoch;
   cell.address = address;
   if (address > limit) arena.isFull = true;
   return address;
@@ -129,7 +133,7 @@ export function setDescriptor(entry: number, descriptor: Descriptor): number {
 /** Ends an operation: its result becomes a new cell, or overwrites `into` with no allocation. */
 export function deliver(result: number, into: Cell | undefined): Cell {
   if (into === undefined) return copyOut(result);
-  if (into.writeEpoch === epoch) {
+  if (isDirty(into)) {
     const address = wasm.assign(into.address, result);
     if (address !== into.address) moveTo(into, address);
   } else {
@@ -148,12 +152,12 @@ export function adopt(address: number): Cell {
 }
 
 export function clone(cell: Cell): Cell {
-  if (cell.writeEpoch === epoch) return copyOut(cell.address);
+  if (isDirty(cell)) return copyOut(cell.address);
   const copy = new Cell(cell.home, cell.descriptors);
   cell.ownsHome = false;
-  if (cell.readEpoch === epoch) {
+  if (cell.stamp >= epoch) {
     copy.address = cell.address;
-    copy.readEpoch = epoch;
+    copy.stamp = epoch;
   }
   return copy;
 }
@@ -161,7 +165,7 @@ export function clone(cell: Cell): Cell {
 /** A copy that must never be changed. All who ask before the cell next changes get the same one. */
 export function snapshotOf(cell: Cell): Cell {
   const { snapshot } = cell;
-  if (snapshot?.home === cell.home && cell.writeEpoch !== epoch) return snapshot;
+  if (snapshot?.home === cell.home && !isDirty(cell)) return snapshot;
   const copy = clone(cell);
   return (cell.snapshot = copy.snapshot = copy);
 }

@@ -17,10 +17,11 @@ export class Cell {
   /** The last unchanging copy that was made of it. Such a copy is its own snapshot. */
   snapshot: Cell | undefined = undefined;
   address = 0;
-  /** The arena epoch in which `address` holds this value. */
-  readEpoch = -1;
-  /** The arena epoch in which that block is this value's alone, and newer than `home`. */
-  writeEpoch = -1;
+  /**
+   * The even-numbered arena epoch in which `address` holds this value. It is one more while that block is this
+   * value's alone, and newer than `home`.
+   */
+  stamp = -1;
 
   constructor(home: Home = EMPTY_HOME, descriptors?: Descriptor[], ownsHome = false) {
     this.home = home;

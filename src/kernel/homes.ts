@@ -79,6 +79,10 @@ function refill(home: Home, block: number): boolean {
 }
 
 function hasPassingRows(block: number): boolean {
+  return rowDescriptors.length > PINNED_ROWS && findsPassingRow(block);
+}
+
+function findsPassingRow(block: number): boolean {
   const source = words;
   let rows = 0;
   const first = (entryAt(block, 0) + ENTRY_ROW) >> 2;

@@ -20,7 +20,7 @@ import { type HostAttributes, Hosts, type PoolHost, type SaveAttributes } from "
 export interface OfferPoolOptions {
   /** Default: `"first"`, in the order in which offers came. */
   strategy?: Strategy;
-  /** The clock for how long an offer has waited, in milliseconds. Default: `performance.now`. */
+  /** The clock for how long an offer has waited, in milliseconds. Default: a monotonic one. */
   now?: () => number;
   /** Hosts as they were saved earlier. They are not saved again until they change. */
   hosts?: readonly HostAttributes[];
