@@ -1,3 +1,6 @@
+// The kernel's text goes first, since the code gzips better when it is not split in two.
+import "./kernel/binary.js";
+
 export { Allocator, type AllocatorOptions, type OfferLike } from "./allocator/allocator.js";
 export type { FrameworkSettings } from "./allocator/framework.js";
 export type { AllocatorMetrics, RoleMetrics } from "./allocator/metrics.js";

@@ -78,7 +78,7 @@ function unitePairs(a: usize, aEnd: usize, b: usize, bEnd: usize, out: usize): u
 }
 
 export function listContains(a: usize, aEnd: usize, b: usize, bEnd: usize): bool {
-  if (hasBitmap(a, b)) return wordsContain(a, aEnd, b, bEnd);
+  if (hasBitmap(a, b)) return inline.always(wordsContain(a, aEnd, b, bEnd));
   if (aEnd - a == 8) return firstOf(a) <= firstOf(b) && lastOf(bEnd - 8) <= lastOf(a);
   return !anyCommon(gapsOf(a), gapsEndOf(aEnd), b, bEnd);
 }

@@ -20,10 +20,13 @@ export function writeCommonWords(a: usize, b: usize, aMask: i32, bMask: i32, byt
 export function anyCommonWords(a: usize, b: usize, aMask: i32, bytes: usize): bool {
   const aLanes = i32x4.splat(aMask);
   let i: usize = 0;
-  for (; i + 16 <= bytes; i += 16) {
-    if (v128.any_true(v128.and(v128.xor(v128.load(a + i), aLanes), v128.load(b + i)))) return true;
+  for (; i + 32 <= bytes; i += 32) {
+    const low = v128.and(v128.xor(v128.load(a + i), aLanes), v128.load(b + i));
+    const high = v128.and(v128.xor(v128.load(a + i, 16), aLanes), v128.load(b + i, 16));
+    if (v128.any_true(v128.or(low, high))) return true;
   }
-  return i < bytes && ((load<i64>(a + i) ^ aMask) & load<i64>(b + i)) != 0;
+  for (; i < bytes; i += 8) if ((load<i64>(a + i) ^ aMask) & load<i64>(b + i)) return true;
+  return false;
 }
 
 /** The list's words from `start` to `stop`: its own if it has them all, and otherwise written in scratch. */

@@ -9,7 +9,7 @@ import type { Books } from "./books.js";
 import { eligiblePart, isAllocatable, QuotaCut } from "./candidate.js";
 import type { Filters } from "./filters.js";
 import { isReusable, type Offer, offerOf } from "./offer.js";
-import { NOT_PLAIN } from "./quota.js";
+import { type Account, NOT_PLAIN } from "./quota.js";
 import type { Member, Role, RoleTreeNode } from "./roles.js";
 
 const NO_OFFERS: Offer[] = [];
@@ -32,6 +32,8 @@ export class Cycle {
   private visit = 0;
   private flags = 0;
   private isRemainderNew = false;
+  /** The top-level role under which nobody can get any more of it. */
+  private spentAccount: Account | undefined = undefined;
   private readonly positions: number[] = [];
 
   // The last candidate. Most roles would get the same one, so it is worked out again only for those that differ.
@@ -66,7 +68,7 @@ export class Cycle {
     }
     cutTo(offers, this.offerCount, isReusable);
     this.offers = NO_OFFERS;
-    this.candidateRole = this.agent = undefined!;
+    this.candidateRole = this.spentAccount = this.agent = undefined!;
   }
 
   private runStage(agents: readonly Agent[], forGuarantees: boolean): void {
@@ -78,6 +80,7 @@ export class Cycle {
       this.agent = agent;
       if (!this.hasMoreToOffer()) continue;
       this.visit++;
+      this.spentAccount = undefined;
       this.flags = agent.flags;
       const { reserved } = agent;
       for (let part = 0; reserved !== undefined && part < reserved.length; part++) {
@@ -156,7 +159,7 @@ export class Cycle {
     const children = this.books.roles.tree.ordered(role);
     for (let i = 0; i < children.size; i++) {
       const child = children.at(i);
-      if (child.activeCount === 0) break;
+      if (child.activeCount === 0 || role.account === this.spentAccount) break;
       if (!(child === role.own ? this.visitMembers(role) : this.visitRole(child as Role))) return false;
     }
     return true;
@@ -177,7 +180,9 @@ export class Cycle {
       const refusedFlags = flags & NOT_PLAIN ? member.framework.refusedFlags & flags : 0;
       if (refusedFlags !== this.candidateRefusedFlags) this.prepareCandidate(role, refusedFlags);
       if (this.candidate === NOTHING) {
-        if (refusedFlags === 0) break;
+        if (refusedFlags !== 0) continue;
+        if (account.reservedOnVisit !== this.visit) this.spentAccount = account;
+        break;
       } else if (!filters.refuses(member.filters)) {
         this.grant(member);
         if (!this.hasMoreToOffer()) return false;

@@ -110,8 +110,13 @@ export class Leases {
   }
 
   /** Holds the resources of a task that already runs. The placement shows them as they were given. */
-  restore(target: object, site: Site, resources: Cell, demand: Demand | undefined): Lease {
-    const held = site.checkRestorable(resources);
+  restore(
+    target: object,
+    site: Site,
+    resources: Cell,
+    demand: Demand | undefined,
+    held = site.checkRestorable(resources),
+  ): Lease {
     site.restore(held);
     const lease = this.open(target, site.host, site, resources, demand);
     if (held !== resources) copy(held, lease.resources);

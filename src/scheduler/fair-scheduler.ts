@@ -173,9 +173,9 @@ export class FairScheduler {
     const { agentId, resources, demand } = readRunningTask(container);
     const app = this.app(container.appId);
     const site = this.site(agentId);
-    const used = quantitiesOf(site.checkRestorable(resources));
-    this.queues.tree.charge(app, used);
-    return this.assign(app, this.leases.restore({ appId: app.id }, site, resources, demand));
+    const held = site.checkRestorable(resources);
+    this.queues.tree.charge(app, quantitiesOf(held));
+    return this.assign(app, this.leases.restore({ appId: app.id }, site, resources, demand, held));
   }
 
   /** Gives back what was assigned. It takes the very object that was handed out, once. */
