@@ -2,7 +2,7 @@ export { contains, equals, has, overlaps } from "./entries/compare";
 export { beginDraft, finishDraft, normalize, resort, withPairs } from "./entries/draft";
 export { assign, change } from "./entries/in-place";
 export { setKeyTable } from "./entries/key-table";
-export { plus, reduce } from "./entries/merge";
+export { intersect, minus, plus } from "./entries/merge";
 export { covers, members, quantities, total, unlimited } from "./entries/quantities";
 export { filter, flagsIn, withoutMembers } from "./entries/select";
 export { dominantFill, shares } from "./entries/shares";

@@ -20,7 +20,7 @@ import {
   setList,
   shiftList,
 } from "./block";
-import { plus, reduce } from "./merge";
+import { minus, plus } from "./merge";
 
 /** Overwrites `target`, or a new block if that is 0 or too small. */
 export function assign(target: usize, source: usize): usize {
@@ -34,7 +34,7 @@ export function assign(target: usize, source: usize): usize {
 /** Adds the operand if `sign` is 1, and subtracts it if that is -1. */
 export function change(target: usize, operand: usize, sign: i32): usize {
   if (inline.always(patch(target, operand, sign))) return target;
-  if (sign < 0) return assign(target, reduce(target, operand, true));
+  if (sign < 0) return assign(target, minus(target, operand));
   return assign(target, countOf(target) == 0 ? operand : plus(target, operand));
 }
 

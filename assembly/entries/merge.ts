@@ -63,8 +63,16 @@ function countMerged(a: usize, aEnd: usize, b: usize, bEnd: usize): usize {
   return count + (aEnd - a + bEnd - b) / ENTRY_SIZE;
 }
 
-/** The difference; or else the lesser amount, or the common members, of each key that both have. */
-export function reduce(left: usize, right: usize, subtracting: bool): usize {
+export function minus(left: usize, right: usize): usize {
+  return inline.always(reduce(left, right, true));
+}
+
+/** The lesser amount, or the common members, of each key that both have. */
+export function intersect(left: usize, right: usize): usize {
+  return inline.always(reduce(left, right, false));
+}
+
+function reduce(left: usize, right: usize, subtracting: bool): usize {
   resetScratch();
   Builder.begin(countOf(left), bytesOf(left) + bytesOf(right));
   let unmatched = entriesOf(right);
@@ -81,8 +89,10 @@ export function reduce(left: usize, right: usize, subtracting: bool): usize {
       Builder.pushAmount(a, subtracting ? amountOf(a) - amountOf(b) : min(amountOf(a), amountOf(b)));
       continue;
     }
-    const operation = subtracting ? Operation.Subtract : Operation.Intersect;
-    const end = inline.always(combine(operation, listOf(a), listEndOf(a), listOf(b), listEndOf(b), Builder.nextList()));
+    const out = Builder.nextList();
+    const end = subtracting
+      ? inline.always(combine(Operation.Subtract, listOf(a), listEndOf(a), listOf(b), listEndOf(b), out))
+      : combine(Operation.Intersect, listOf(a), listEndOf(a), listOf(b), listEndOf(b), out);
     Builder.pushList(a, end);
   }
   return Builder.finish();

@@ -41,12 +41,12 @@ export function plus(left: Cell, right: Cell, into?: Cell): Cell {
 }
 
 export function minus(left: Cell, right: Cell, into?: Cell): Cell {
-  return deliver(wasm.reduce(open(left), addressOf(right), 1), into);
+  return deliver(wasm.minus(open(left), addressOf(right)), into);
 }
 
 /** The lesser amount, or the common members, of what both have. */
 export function intersect(left: Cell, right: Cell, into?: Cell): Cell {
-  return deliver(wasm.reduce(open(left), addressOf(right), 0), into);
+  return deliver(wasm.intersect(open(left), addressOf(right)), into);
 }
 
 export function contains(left: Cell, right: Cell): boolean {

@@ -24,7 +24,8 @@ interface Kernel {
   readonly assign: BinaryOperation;
   change(target: Address, operand: Address, sign: 1 | -1): Address;
   readonly plus: BinaryOperation;
-  reduce(left: Address, right: Address, subtracting: Bit): Address;
+  readonly minus: BinaryOperation;
+  readonly intersect: BinaryOperation;
   readonly withoutMembers: BinaryOperation;
   readonly shrink: BinaryOperation;
   contains(left: Address, right: Address): Bit;
