@@ -64,7 +64,7 @@ runCommand(async () => {
   if (rows.length === 0 && !hasFootprint)
     throw new ResourceError("INVALID_ARGUMENT", `no row matches ${String(filter)}\n${USAGE}`);
 
-  const run = await runRows(rows, inOwnProcess);
+  const run = await runRows(rows, inOwnProcess, 3);
   const figures = hasFootprint ? footprint() : [];
   const report = [
     `${run.machine}. ${targetSummary(run.results)}`,

@@ -7,6 +7,8 @@ import { withMesos } from "./recorded.js";
 import type { Result, Row } from "./row.js";
 import { calibrate } from "./workloads.js";
 
+const CLOSE = 0.25;
+
 export interface Run {
   readonly machine: string;
   readonly calibrationNs: number;
@@ -26,12 +28,21 @@ export function turnsOf(seconds: number): Turn {
   return inThisProcess({ Benchmark, seconds, collectGarbage: () => gc?.() });
 }
 
-export async function runRows(rows: readonly Row[], takeTurn: Turn): Promise<Run> {
+/** The least of a row's ratios, each as a multiple of its target. */
+function leadOf({ rivals }: Result): number {
+  return Math.min(...rivals.map(({ ratio, target = 0 }) => ratio / target));
+}
+
+/** A row that lands near a target, on either side, is run `closeRuns` times, and the middle run counts. */
+export async function runRows(rows: readonly Row[], takeTurn: Turn, closeRuns = 1): Promise<Run> {
   const calibrationNs = calibrate();
   const results: Result[] = [];
   for (const row of rows) {
     progress(`[${results.length + 1}/${rows.length}] ${row.name}`);
-    results.push(withMesos(await measure(row, takeTurn), calibrationNs));
+    const runs: Result[] = [];
+    do runs.push(withMesos(await measure(row, takeTurn), calibrationNs));
+    while (runs.length < closeRuns && Math.abs(leadOf(runs[0]!) - 1) < CLOSE);
+    results.push(runs.sort((a, b) => leadOf(a) - leadOf(b))[runs.length >> 1]!);
   }
   progress("");
   const machine = `Node ${process.versions.node} on ${cpus()[0]?.model.trim() ?? process.arch}, calibration loop at ${calibrationNs.toFixed(2)} ns`;

@@ -22,7 +22,8 @@ import { quantityOf } from "../entries/quantities";
 import { ENTRY_SIZE, INDIVISIBLE, KIND_LIST, PAIR_SIZE, RESERVED, REVOCABLE, SCALAR } from "../layout";
 import { claim, claimZeroed, resetScratch } from "../memory";
 import { combine, listsOverlap, Operation } from "../ranges/algebra";
-import { asPairs, claimList, endAfter, pairBytesOf } from "../ranges/list";
+import { endAfter, isBitmap } from "../ranges/bitmap";
+import { asPairs, claimList, pairBytesOf } from "../ranges/list";
 import { firstOf, guard, lengthOf, storePair } from "../ranges/pairs";
 import { Candidate, claimHeaps, heapOf, newCandidate, pop, push, setRemaining } from "./candidates";
 
@@ -109,10 +110,13 @@ function findLowest(candidate: Candidate, count: i64, fixed: usize): bool {
     list = rest;
     if (list == end) return false;
   }
-  end = endAfter(list, end, count);
-  const bytes = pairBytesOf(list, end);
-  const pairs = asPairs(list, end, bytes);
-  setRemaining(candidate, pairs, pairs + bytes);
+  if (isBitmap(list)) {
+    end = endAfter(list, end, count);
+    const bytes = pairBytesOf(list, end);
+    list = asPairs(list, end, bytes);
+    end = list + bytes;
+  }
+  setRemaining(candidate, list, end);
   return true;
 }
 

@@ -39,11 +39,12 @@ function combineLong(operation: Operation, a: usize, aEnd: usize, b: usize, bEnd
 
   const enough = breakEven(stop - start);
   if (aEnd - a + (bEnd - b) < enough) {
+    if (!hasBitmap(a, b)) return combinePairs(operation, a, aEnd, b, bEnd, out);
     const aBytes = pairBytesOf(a, aEnd, enough);
     const bBytes = pairBytesOf(b, bEnd, enough);
     if (aBytes + bBytes < enough) {
       // Claiming lengthens the room at `out`.
-      if (hasBitmap(a, b)) claim(aBytes + bBytes);
+      claim(aBytes + bBytes);
       a = asPairs(a, aEnd, aBytes);
       b = asPairs(b, bEnd, bBytes);
       return combinePairs(operation, a, a + aBytes, b, b + bBytes, out);

@@ -76,6 +76,12 @@ function stain(word: usize, mask: u64, ink: u64): void {
   store<u64>(word, ink ? load<u64>(word) | mask : load<u64>(word) & ~mask);
 }
 
+/** An end for the bitmap that leaves it at least its `count` lowest members. */
+export function endAfter(bitmap: usize, end: usize, count: i64): usize {
+  for (; bitmap < end && count > 0; bitmap += 8) count -= popcnt(load<i64>(wordsOf(bitmap)));
+  return bitmap;
+}
+
 /** What the words would take as pairs. Counting stops once that is `enough`. */
 export function pairBytesIn(word: usize, end: usize, enough: usize): usize {
   let bytes: usize = 0;

@@ -24,16 +24,15 @@ export function coalesce(pairs: usize, end: usize, out: usize): usize {
 
 /** Returns 0 if the pairs lie too far apart, or overlap so much that painting them would take long. */
 function paintIfClose(pairs: usize, end: usize, out: usize): usize {
-  // Lanes hold first, last, first, last. The final pair is read twice if the count is odd, which does no harm.
-  let least = i32x4.splat(-1);
-  let greatest = i32x4.splat(0);
+  // Lanes hold two pairs. If their count is odd the loop starts at the second, and the first is in the lanes already.
+  let least = v128.load64_splat(pairs);
+  let greatest = i32x4.add(least, i32x4.splat(-1));
   let lengths = i32x4.splat(0);
-  for (let pair = pairs; pair < end; pair += 16) {
-    const edges = pair + 16 <= end ? v128.load(pair) : v128.load64_splat(pair);
-    const ends = i32x4.sub(edges, i32x4(0, 1, 0, 1));
-    least = i32x4.min_u(least, ends);
-    greatest = i32x4.max_u(greatest, ends);
-    lengths = i64x2.add(lengths, i64x2.shr_u(i32x4.sub(ends, i64x2.shl(ends, 32)), 32));
+  for (let pair = pairs + ((end - pairs) & 8); pair < end; pair += 16) {
+    const edges = v128.load(pair);
+    least = i32x4.min_u(least, edges);
+    greatest = i32x4.max_u(greatest, i32x4.add(edges, i32x4.splat(-1)));
+    lengths = i64x2.add(lengths, i64x2.shr_u(i32x4.sub(edges, i64x2.shl(edges, 32)), 32));
   }
   const lowest = min<u32>(i32x4.extract_lane(least, 0), i32x4.extract_lane(least, 2));
   const highest = max<u32>(i32x4.extract_lane(greatest, 1), i32x4.extract_lane(greatest, 3));

@@ -75,10 +75,3 @@ export function asPairs(list: usize, end: usize, pairBytes: usize): usize {
   writePairs(wordsOf(list), wordsOf(end), bitmapStartOf(list), pairs);
   return pairs;
 }
-
-/** An end for the list that leaves it at least its `count` lowest members. Only a bitmap is worth cutting short. */
-export function endAfter(list: usize, end: usize, count: i64): usize {
-  if (!isBitmap(list)) return end;
-  for (; list < end && count > 0; list += 8) count -= popcnt(load<i64>(wordsOf(list)));
-  return list;
-}
