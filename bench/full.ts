@@ -41,7 +41,7 @@ runCommand(async () => {
   const { libraries, missing } = needsPeers ? loadPeers(turn?.[1]) : { libraries: {}, missing: [] };
   const rows = matching([
     ...TASK_ROWS,
-    ...listRows({ "Node, bitmap": NODE_BITMAP, ...libraries }),
+    ...listRows({ ...NODE_BITMAP, ...libraries }),
     ...TEXT_ROWS,
     ...ALLOCATOR_ROWS,
     ...PLACEMENT_ROWS,

@@ -1,5 +1,6 @@
 // npm start
 import { parseArgs } from "node:util";
+import { NODE_BITMAP } from "./contestants/node-bitmap.js";
 import { ownRows } from "./own-resources.js";
 import { resultTables, targetSummary } from "./report/table.js";
 import { TASK_ROWS } from "./rows/arithmetic.js";
@@ -16,6 +17,6 @@ runCommand(async () => {
   if (values.help) return console.log(USAGE);
   const own = values.resources === undefined ? undefined : ownRows(values.resources);
   if (own) console.log(`${own.description}\n`);
-  const { machine, results } = await runRows(own?.rows ?? [...TASK_ROWS, ...rangeRows({})], turnsOf(0.12));
+  const { machine, results } = await runRows(own?.rows ?? [...TASK_ROWS, ...rangeRows(NODE_BITMAP)], turnsOf(0.12));
   console.log(`${resultTables(results)}\n\n${machine}. ${targetSummary(results)}`);
 });

@@ -22,6 +22,9 @@ import {
 } from "./block";
 import { Builder } from "./builder";
 
+/** Bitmaps can hold more pairs than memory could. A sum stops here, where claiming it is refused. */
+const TOO_MANY_BYTES: usize = 1 << 30;
+
 export function claimDraft(maxEntries: usize, extraBytes: usize): usize {
   const draft = inline.always(claim(maxEntries * ENTRY_SIZE + HEADER_SIZE + extraBytes));
   store<usize>(draft, 0, BLOCK_COUNT);
@@ -101,7 +104,7 @@ function pushSum(first: usize, order: usize, orderEnd: usize): void {
 
 function pushUnion(first: usize, order: usize, orderEnd: usize): void {
   let total: usize = 0;
-  for (let at = order; at < orderEnd; at += 8) total += pairBytesAt(load<usize>(at, 4));
+  for (let at = order; at < orderEnd; at += 8) total = min(total + pairBytesAt(load<usize>(at, 4)), TOO_MANY_BYTES);
   // Claiming lengthens the builder's room.
   claim(roomToCoalesce(total));
   const pairs = claim(total);

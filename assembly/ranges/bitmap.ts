@@ -3,7 +3,7 @@
 // Starts and stops are byte offsets into the bitmap of all members, and a base is where that bitmap would begin.
 import { MAX_RANGES, PAIR_SIZE } from "../layout";
 import { claim, move } from "../memory";
-import { firstOf, guard, lastOf } from "./pairs";
+import { firstOf, guard, lastOf, search } from "./pairs";
 
 /** With its two top bits clear no word looks like NaN, so the caller can keep it in a plain array. */
 const WORD_MEMBERS: u32 = 62;
@@ -25,6 +25,10 @@ export function bitmapStartOf(bitmap: usize): usize {
   return load<usize>(bitmap);
 }
 
+export function setBitmapStart(bitmap: usize, start: usize): void {
+  store<usize>(bitmap, start);
+}
+
 export function baseOf(bitmap: usize): usize {
   return wordsOf(bitmap) - bitmapStartOf(bitmap);
 }
@@ -39,11 +43,6 @@ export function bitOf(member: u32): u64 {
 
 export function firstMemberAt(offset: usize): u32 {
   return <u32>(offset >> 3) * WORD_MEMBERS;
-}
-
-/** The last word of all reaches past 4294967295. */
-export function lastMemberBefore(offset: usize): u32 {
-  return <u32>min<u64>(<u64>(offset >> 3) * WORD_MEMBERS - 1, u32.MAX_VALUE);
 }
 
 /** The bytes of pairs for which a bitmap of this size is the better form: a range to every two words. */
@@ -70,6 +69,14 @@ export function paint(base: usize, pair: usize, end: usize, lowest: u32, highest
     stain(word, FULL_WORD & (bits << shift), ink);
     stain(word + 8, bits >> (WORD_MEMBERS - shift), ink);
   }
+}
+
+/** Sets or clears the members of sorted pairs, as far as they lie from `start` to `stop`. */
+export function paintBetween(base: usize, start: usize, stop: usize, pairs: usize, end: usize, setting: bool): void {
+  const lowest = firstMemberAt(start);
+  // The last word of all reaches past 4294967295.
+  const highest = <u32>min<u64>(<u64>(stop >> 3) * WORD_MEMBERS - 1, u32.MAX_VALUE);
+  inline.always(paint(base, inline.always(search(pairs, end, lowest)), end, lowest, highest, setting));
 }
 
 function stain(word: usize, mask: u64, ink: u64): void {
@@ -126,6 +133,6 @@ export function finishWords(out: usize, start: usize, stop: usize): usize {
   }
   if (base + start != wordsOf(out)) move(wordsOf(out), base + start, stop - start);
   store<u32>(out - 4, 1);
-  store<usize>(out, start);
+  setBitmapStart(out, start);
   return out + (stop - start);
 }

@@ -1,8 +1,7 @@
 // What two lists have in common, as words of a bitmap. A mask may first invert either.
 import { claimZeroed, move } from "../memory";
-import { baseOf, bitmapStartOf, firstMemberAt, isBitmap, lastMemberBefore, paint } from "./bitmap";
+import { baseOf, bitmapStartOf, isBitmap, paintBetween } from "./bitmap";
 import { startOf, stopOf } from "./list";
-import { search } from "./pairs";
 
 /** All ones, to take the gaps of a list. */
 export const INVERTED: i32 = -1;
@@ -43,11 +42,7 @@ function render(list: usize, end: usize, start: usize, stop: usize): usize {
   const from = max(start, startOf(list));
   const to = min(stop, stopOf(list, end));
   if (from >= to) return words;
-  if (isBitmap(list)) {
-    move(words + from - start, baseOf(list) + from, to - from);
-  } else {
-    const lowest = firstMemberAt(from);
-    paint(words - start, search(list, end, lowest), end, lowest, lastMemberBefore(to), true);
-  }
+  if (isBitmap(list)) move(words + from - start, baseOf(list) + from, to - from);
+  else paintBetween(words - start, from, to, list, end, true);
   return words;
 }

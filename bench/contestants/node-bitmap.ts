@@ -27,7 +27,7 @@ function coalesce(pairs: readonly Pair[]): Int32Array {
   return result;
 }
 
-export const NODE_BITMAP: RangeLibrary<Int32Array> = {
+const bitmap: RangeLibrary<Int32Array> = {
   prepare: coalesce,
   coalesce,
   minus(a, b) {
@@ -62,3 +62,5 @@ export const NODE_BITMAP: RangeLibrary<Int32Array> = {
     return pairs;
   },
 };
+
+export const NODE_BITMAP = { "Node, bitmap": bitmap };

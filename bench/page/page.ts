@@ -1,8 +1,9 @@
 import type BenchmarkClass from "benchmark";
+import { NODE_BITMAP } from "../contestants/node-bitmap.js";
 import { inThisProcess, measure } from "../measure.js";
 import { chart } from "../report/chart.js";
 import { resultTables } from "../report/table.js";
-import type { Result } from "../row.js";
+import { NODE, type Result } from "../row.js";
 import { TASK_ROWS } from "../rows/arithmetic.js";
 import { rangeRows } from "../rows/ranges.js";
 
@@ -12,7 +13,7 @@ const element = <T extends HTMLElement>(selector: string): T => document.querySe
 const status = element("[role=status]");
 
 async function run(filter: string): Promise<string> {
-  const rows = [...TASK_ROWS, ...rangeRows({})].filter(({ name }) => name.includes(filter));
+  const rows = [...TASK_ROWS, ...rangeRows(NODE_BITMAP)].filter(({ name }) => name.includes(filter));
   const results: Result[] = [];
   for (const row of rows) {
     status.textContent = `${results.length + 1} of ${rows.length}: ${row.name}`;
@@ -21,7 +22,11 @@ async function run(filter: string): Promise<string> {
     const result = await measure(row, inThisProcess({ Benchmark, seconds: 0.25, collectGarbage: () => undefined }));
     results.push({
       ...result,
-      rivals: result.rivals.map((rival) => ({ ...rival, name: "JavaScript", target: undefined })),
+      rivals: result.rivals.map((rival) => ({
+        ...rival,
+        name: rival.name.replace(NODE, "JavaScript"),
+        target: undefined,
+      })),
     });
     element("#chart").innerHTML = chart(results);
     element("pre").textContent = resultTables(results);

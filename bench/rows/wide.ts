@@ -158,7 +158,7 @@ function large(name: string, expected: string, setUp: () => () => number): Row {
 }
 
 const millionRanges = (offset: number): Ranges =>
-  Ranges.from(Array.from({ length: 1e6 }, (_, i) => [4 * i + offset, 4 * i + offset + 1]));
+  Ranges.from(Array.from({ length: 1e6 }, (_, i) => [400 * i + offset, 400 * i + offset + 1]));
 
 const onePerHost = (): Demand => new Demand("cpus:1", { constraints: [{ attribute: "hostname", maxPerValue: 1 }] });
 
@@ -179,6 +179,11 @@ export const WIDE_ROWS: Row[] = [
   large("minus-million-ranges", "1000000", () => {
     const [left, right] = [millionRanges(0), millionRanges(1)];
     return () => left.minus(right).size;
+  }),
+  large("add-100000-in-order", "100000", () => () => {
+    const ranges = Ranges.from();
+    for (let i = 1; i <= 100_000; i++) ranges.add([[60 * i, 60 * i]]);
+    return ranges.size;
   }),
   large("parse-100000-names", "100000", () => {
     const text = idsOf("name", 100_000).join(":1;");

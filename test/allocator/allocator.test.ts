@@ -51,6 +51,22 @@ describe("Allocator, where it does better than Mesos", (test) => {
 });
 
 describe("Allocator", (test) => {
+  test("a role that was alone keeps its own usage when others join it", () => {
+    const allocator = setUp({ f: "a/x" }, ["cpus:4"]);
+    allocator.allocate();
+    allocator.addFramework("g", { roles: ["a/y"] });
+    allocator.addFramework("h", { roles: ["b"] });
+    for (const id of ["one", "two"]) allocator.addAgent(id, "cpus:1");
+    assert.equal(winners(allocator.allocate()), "h h");
+    const held = Object.entries(allocator.metrics().roles).map(([role, { held }]) => `${role} ${held.cpus ?? 0}`);
+    assert.deepEqual(held, ["a 4", "a/x 4", "a/y 0", "b 2"]);
+  });
+
+  test("a reservation reaches its role after a sibling has found nothing", () => {
+    const allocator = setUp({ f: "a/x", g: "a/y", h: "a/z" }, ["cpus:1;cpus(a/z):2"]);
+    assert.deepEqual(summary(allocator.allocate()), ["f a0 cpus:1", "h a0 cpus(reservations: [(STATIC,a/z)]):2"]);
+  });
+
   test("usage of a framework that is not back is never offered, and counts once it is", () => {
     const allocator = setUp({ z: "*" }, []);
     const resources = Resources.parse("cpus:3;ports:[1-2]").allocate("*");

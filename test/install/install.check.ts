@@ -151,7 +151,7 @@ describe("installed", (test) => {
         return page.textContent("[role=status]");
       };
       assert.equal(await statusAfter("seed"), "Done: 3 rows.");
-      assert.equal(await page.locator("svg circle").count(), 4);
+      assert.equal(await page.locator("svg circle").count(), 8);
       assert.match(await page.textContent("pre"), /seed-subtract-1600 .*×/);
       await page.screenshot({ path: "build/page/screenshot.png" });
       assert.equal(await statusAfter("<b>x</b>"), `No row's name contains "<b>x</b>".`);

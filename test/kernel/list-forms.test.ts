@@ -78,6 +78,17 @@ describe("the two forms of a list", (test) => {
     assert.equal(blockBytes(grown.plus([[0, 6200]])), blockBytes(Ranges.from([[0, 6200]])));
   });
 
+  test("a bitmap grows in place at both ends, between its neighbours", () => {
+    const neighbours = Resources.from(["ids", "slots", "zones"].map((name) => ranges(name, steps(5, 3, 9))));
+    for (const name of ["ids", "slots", "zones"]) {
+      const value = neighbours.minus(neighbours.get(name)).add(ranges(name, steps(9000, 2, 9)));
+      const outward = steps(9040, 40, 200).flatMap((pair, i) => [pair, [8960 - 40 * i, 8960 - 40 * i]]);
+      for (const pair of outward) value.add(ranges(name, [pair]));
+      same(value.get(name), [ranges(name, [...steps(9000, 2, 9), ...outward])]);
+      same(value.minus(value.get(name)), neighbours.minus(neighbours.get(name)));
+    }
+  });
+
   test("a bitmap of full words keeps to a plain array", () => {
     const value = Ranges.from([[0, 999]]).minus(steps(1, 2, 20));
     assert.ok(Array.isArray(value.cell.home));
