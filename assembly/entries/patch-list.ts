@@ -27,9 +27,8 @@ export function patchList(target: usize, a: usize, b: usize, adding: usize): boo
   const last = lastOf(pairsEnd - PAIR_SIZE);
   const list = listOf(a);
   const end = listEndOf(a);
-  // The list might be emptied.
-  if (!adding)
-    if (first <= inline.always(lowestOf(list))) if (inline.always(highestOf(list, end)) <= last) return false;
+  const mightEmpty = !adding && first <= inline.always(lowestOf(list)) && inline.always(highestOf(list, end)) <= last;
+  if (mightEmpty) return false;
   if (isBitmap(list)) return patchBitmap(target, a, pairs, pairsEnd, adding != 0);
 
   if (pairsEnd - pairs != <usize>PAIR_SIZE) return false;
@@ -37,8 +36,9 @@ export function patchList(target: usize, a: usize, b: usize, adding: usize): boo
   if (last == u32.MAX_VALUE) return false;
   const bytes = bytesOf(target);
   if (bytes >= min(capacityOf(target), <usize>MAX_RANGES * PAIR_SIZE)) return false;
-  if (end - list >= 2 * FEWEST_PAIR_BYTES) if (isCrowded(list, end)) return false;
-  inline.always(noteGrowth(target, a, inline.always(splice(list, end, target + bytes, first, last, adding))));
+  if (end - list >= 2 * FEWEST_PAIR_BYTES && isCrowded(list, end)) return false;
+  const growth = inline.always(splice(list, end, target + bytes, first, last, adding));
+  inline.always(noteGrowth(target, a, growth));
   return true;
 }
 
@@ -49,7 +49,7 @@ function patchBitmap(target: usize, a: usize, pairs: usize, pairsEnd: usize, add
   if (adding) {
     start = min(start, offsetOf(firstOf(pairs)));
     stop = max(stop, offsetOf(lastOf(pairsEnd - PAIR_SIZE)) + 8);
-    if (stop - start > listBytesOf(a)) if (!lengthen(target, a, start, stop)) return false;
+    if (stop - start > listBytesOf(a) && !lengthen(target, a, start, stop)) return false;
   }
   paintBetween(baseOf(bitmap), start, stop, pairs, pairsEnd, adding);
   return true;

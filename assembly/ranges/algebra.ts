@@ -88,11 +88,10 @@ function wordsContain(a: usize, aEnd: usize, b: usize, bEnd: usize): bool {
   const start = inline.always(startOf(b));
   const stop = inline.always(stopOf(b, bEnd));
   // Pairs could span far more words than the bitmap has.
-  if (!isBitmap(b)) if (stop - start > aEnd - a) return false;
+  if (!isBitmap(b) && stop - start > aEnd - a) return false;
   const aWords = inline.always(wordsBetween(a, aEnd, start, stop));
-  return !inline.always(
-    anyCommonWords(aWords, inline.always(wordsBetween(b, bEnd, start, stop)), INVERTED, stop - start),
-  );
+  const bWords = inline.always(wordsBetween(b, bEnd, start, stop));
+  return !inline.always(anyCommonWords(aWords, bWords, INVERTED, stop - start));
 }
 
 export function listsOverlap(a: usize, aEnd: usize, b: usize, bEnd: usize): bool {

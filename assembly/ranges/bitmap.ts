@@ -79,6 +79,7 @@ export function paintBetween(base: usize, start: usize, stop: usize, pairs: usiz
   inline.always(paint(base, inline.always(search(pairs, end, lowest)), end, lowest, highest, setting));
 }
 
+/** `ink` is a full word to set the masked bits, and 0 to clear them. */
 function stain(word: usize, mask: u64, ink: u64): void {
   store<u64>(word, ink ? load<u64>(word) | mask : load<u64>(word) & ~mask);
 }

@@ -18,14 +18,16 @@ export function writeCommonWords(a: usize, b: usize, aMask: i32, bMask: i32, byt
 
 export function anyCommonWords(a: usize, b: usize, aMask: i32, bytes: usize): bool {
   const aLanes = i32x4.splat(aMask);
-  let i: usize = 0;
-  for (; i + 32 <= bytes; i += 32) {
-    const low = v128.and(v128.xor(v128.load(a + i), aLanes), v128.load(b + i));
-    const high = v128.and(v128.xor(v128.load(a + i, 16), aLanes), v128.load(b + i, 16));
-    if (v128.any_true(v128.or(low, high))) return true;
+  if (bytes & 8 && (load<i64>(a) ^ aMask) & load<i64>(b)) return true;
+  if (bytes & 16 && v128.any_true(commonAt(a, b, bytes & 8, aLanes))) return true;
+  for (let i = bytes & 24; i < bytes; i += 32) {
+    if (v128.any_true(v128.or(commonAt(a, b, i, aLanes), commonAt(a, b, i + 16, aLanes)))) return true;
   }
-  for (; i < bytes; i += 8) if ((load<i64>(a + i) ^ aMask) & load<i64>(b + i)) return true;
   return false;
+}
+
+function commonAt(a: usize, b: usize, offset: usize, aLanes: v128): v128 {
+  return v128.and(v128.xor(v128.load(a + offset), aLanes), v128.load(b + offset));
 }
 
 /** The list's words from `start` to `stop`: its own if it has them all, and otherwise written in scratch. */
