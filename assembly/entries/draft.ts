@@ -1,8 +1,9 @@
 // A draft is entries in any order, with repeats, whose lists lie anywhere and may be empty.
-import { BLOCK_BYTES, BLOCK_COUNT, ENTRY_KEY, ENTRY_ROW, ENTRY_SIZE, HEADER_SIZE } from "../layout";
+import { BLOCK_BYTES, BLOCK_COUNT, ENTRY_KEY, ENTRY_ROW, ENTRY_SIZE, HEADER_SIZE, PAIR_SIZE } from "../layout";
 import { claim, move, resetScratch } from "../memory";
-import { coalesce, roomToCoalesce } from "../ranges/coalesce";
+import { coalesce, roomToCoalesce, storeRaw } from "../ranges/coalesce";
 import { asPairs, pairBytesOf } from "../ranges/list";
+import { firstOf, lastOf } from "../ranges/pairs";
 import { sortPairs } from "../sort";
 import {
   addExact,
@@ -39,18 +40,12 @@ export function beginDraft(count: usize, listBytes: usize): usize {
   return draft;
 }
 
-/** As `normalize`, for a draft whose lists the caller wrote as (first, last) pairs, in any order. */
+/** As `normalize`, for a draft whose lists are raw pairs. */
 export function finishDraft(draft: usize): usize {
-  const one = i32x4(0, 1, 0, 1);
   for (let entry = entriesOf(draft), end = entriesEndOf(draft); entry < end; entry += ENTRY_SIZE) {
     if (!isList(keyOf(entry))) continue;
-    const pairs = listOf(entry);
-    const pairsEnd = listEndOf(entry);
-    let pair = pairs;
-    for (; pair + 16 <= pairsEnd; pair += 16) v128.store(pair, i32x4.add(v128.load(pair), one));
-    if (pair < pairsEnd) store<u32>(pair, load<u32>(pair, 4) + 1, 4);
-    const list = claim(roomToCoalesce(pairsEnd - pairs)) + 4;
-    setList(entry, list, coalesce(pairs, pairsEnd, list));
+    const list = claim(roomToCoalesce(listBytesOf(entry))) + 4;
+    setList(entry, list, coalesce(listOf(entry), listEndOf(entry), list));
   }
   return normalize(draft);
 }
@@ -111,8 +106,9 @@ function pushUnion(first: usize, order: usize, orderEnd: usize): void {
   for (let end = pairs; order < orderEnd; order += 8) {
     const entry = load<usize>(order, 4);
     const bytes = pairBytesAt(entry);
-    move(end, asPairs(listOf(entry), listEndOf(entry), bytes), bytes);
-    end += bytes;
+    const own = asPairs(listOf(entry), listEndOf(entry), bytes);
+    for (let pair = own; pair < own + bytes; pair += PAIR_SIZE, end += PAIR_SIZE)
+      storeRaw(end, firstOf(pair), lastOf(pair));
   }
   Builder.pushList(first, coalesce(pairs, pairs + total, Builder.nextList()));
 }

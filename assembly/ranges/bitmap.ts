@@ -50,25 +50,21 @@ export function breakEven(bitmapBytes: usize): usize {
   return bitmapBytes > LARGEST_BITMAP ? usize.MAX_VALUE : max(FEWEST_PAIR_BYTES, bitmapBytes >> 1);
 }
 
-/** Sets or clears the members of some pairs, from `lowest` on. It stops at the first pair above `highest`. */
-export function paint(base: usize, pair: usize, end: usize, lowest: u32, highest: u32, setting: bool): void {
-  const ink = setting ? FULL_WORD : 0;
-  for (; pair < end; pair += PAIR_SIZE) {
-    if (firstOf(pair) > highest) break;
-    const first = max(firstOf(pair), lowest);
-    let word = base + offsetOf(first);
-    let shift = bitOf(first);
-    let extra = <u64>(min(lastOf(pair), highest) - first);
-    if (extra >= WORD_MEMBERS) {
-      stain(word, FULL_WORD & (FULL_WORD << shift), ink);
-      extra -= WORD_MEMBERS - shift;
-      for (word += 8, shift = 0; extra >= WORD_MEMBERS; word += 8, extra -= WORD_MEMBERS) store<u64>(word, ink);
-    }
-    // Both words are always written, since a branch on whether the range reaches the second is unpredictable.
-    const bits = ((<u64>2) << extra) - 1;
-    stain(word, FULL_WORD & (bits << shift), ink);
-    stain(word + 8, bits >> (WORD_MEMBERS - shift), ink);
+/** Sets or clears the members from `first` to `last`. */
+export function paintRange(base: usize, first: u32, last: u32, setting: bool): void {
+  let word = base + offsetOf(first);
+  let shift = bitOf(first);
+  let extra = <u64>(last - first);
+  if (extra >= WORD_MEMBERS) {
+    stain(word, FULL_WORD & (FULL_WORD << shift), setting);
+    extra -= WORD_MEMBERS - shift;
+    for (word += 8, shift = 0; extra >= WORD_MEMBERS; word += 8, extra -= WORD_MEMBERS)
+      store<u64>(word, setting ? FULL_WORD : 0);
   }
+  // Both words are always written, since a branch on whether the range reaches the second is unpredictable.
+  const bits = ((<u64>2) << extra) - 1;
+  stain(word, FULL_WORD & (bits << shift), setting);
+  stain(word + 8, bits >> (WORD_MEMBERS - shift), setting);
 }
 
 /** Sets or clears the members of sorted pairs, as far as they lie from `start` to `stop`. */
@@ -76,12 +72,14 @@ export function paintBetween(base: usize, start: usize, stop: usize, pairs: usiz
   const lowest = firstMemberAt(start);
   // The last word of all reaches past 4294967295.
   const highest = <u32>min<u64>(<u64>(stop >> 3) * WORD_MEMBERS - 1, u32.MAX_VALUE);
-  inline.always(paint(base, inline.always(search(pairs, end, lowest)), end, lowest, highest, setting));
+  for (let pair = inline.always(search(pairs, end, lowest)); pair < end; pair += PAIR_SIZE) {
+    if (firstOf(pair) > highest) break;
+    inline.always(paintRange(base, max(firstOf(pair), lowest), min(lastOf(pair), highest), setting));
+  }
 }
 
-/** `ink` is a full word to set the masked bits, and 0 to clear them. */
-function stain(word: usize, mask: u64, ink: u64): void {
-  store<u64>(word, ink ? load<u64>(word) | mask : load<u64>(word) & ~mask);
+function stain(word: usize, mask: u64, setting: bool): void {
+  store<u64>(word, setting ? load<u64>(word) | mask : load<u64>(word) & ~mask);
 }
 
 /** An end for the bitmap that leaves it at least its `count` lowest members. */

@@ -1,11 +1,20 @@
-// From pairs in any order, overlaps allowed, to a list.
+// From raw pairs to a list. Raw pairs are (first, last), in any order, and may overlap.
 import { zero } from "../memory";
 import { sortPairs } from "../sort";
-import { breakEven, FEWEST_PAIR_BYTES, finishWords, LARGEST_BITMAP, offsetOf, paint, wordsOf } from "./bitmap";
-import { firstOf, guard, lastOf, storePair } from "./pairs";
+import { breakEven, FEWEST_PAIR_BYTES, finishWords, LARGEST_BITMAP, offsetOf, paintRange, wordsOf } from "./bitmap";
+import { firstOf, guard, storePair } from "./pairs";
 
 /** Painting beats sorting up to about four words a pair. */
 const MEMBERS_PER_PAIR_BYTE: u64 = 32;
+
+export function storeRaw(pair: usize, first: u32, last: u32): void {
+  store<u32>(pair, first);
+  store<u32>(pair, last, 4);
+}
+
+function rawLastOf(pair: usize): u32 {
+  return load<u32>(pair, 4);
+}
 
 /** The room that the result may need, since a bitmap can be twice the size of its pairs. */
 export function roomToCoalesce(bytes: usize): usize {
@@ -26,13 +35,13 @@ export function coalesce(pairs: usize, end: usize, out: usize): usize {
 function paintIfClose(pairs: usize, end: usize, out: usize): usize {
   // Lanes hold two pairs. If their count is odd the loop starts at the second, and the first is in the lanes already.
   let least = v128.load64_splat(pairs);
-  let greatest = i32x4.add(least, i32x4.splat(-1));
+  let greatest = least;
   let lengths = i32x4.splat(0);
   for (let pair = pairs + ((end - pairs) & 8); pair < end; pair += 16) {
-    const edges = v128.load(pair);
-    least = i32x4.min_u(least, edges);
-    greatest = i32x4.max_u(greatest, i32x4.add(edges, i32x4.splat(-1)));
-    lengths = i64x2.add(lengths, i64x2.shr_u(i32x4.sub(edges, i64x2.shl(edges, 32)), 32));
+    const ends = v128.load(pair);
+    least = i32x4.min_u(least, ends);
+    greatest = i32x4.max_u(greatest, ends);
+    lengths = i64x2.add(lengths, i64x2.shr_u(i32x4.sub(ends, i64x2.shl(ends, 32)), 32));
   }
   const lowest = min<u32>(i32x4.extract_lane(least, 0), i32x4.extract_lane(least, 2));
   const highest = max<u32>(i32x4.extract_lane(greatest, 1), i32x4.extract_lane(greatest, 3));
@@ -42,7 +51,8 @@ function paintIfClose(pairs: usize, end: usize, out: usize): usize {
   const stop = offsetOf(highest) + 8;
   if (end - pairs < breakEven(stop - start) || members > <u64>(end - pairs) * MEMBERS_PER_PAIR_BYTE) return 0;
   zero(wordsOf(out), stop - start);
-  inline.always(paint(wordsOf(out) - start, pairs, end, 0, u32.MAX_VALUE, true));
+  const base = wordsOf(out) - start;
+  for (let pair = pairs; pair < end; pair += 8) inline.always(paintRange(base, firstOf(pair), rawLastOf(pair), true));
   return finishWords(out, start, stop);
 }
 
@@ -53,14 +63,14 @@ function isSorted(pairs: usize, end: usize): bool {
 
 function joinSorted(pairs: usize, end: usize, out: usize): usize {
   let first = firstOf(pairs);
-  let last = lastOf(pairs);
+  let last = rawLastOf(pairs);
   for (let pair = pairs + 8; pair < end; pair += 8) {
     const next = firstOf(pair);
     const apart = <u64>next > <u64>last + 1;
     storePair(out, first, last);
     out += usize(apart) << 3;
     first = select<u32>(next, first, apart);
-    last = max(last, lastOf(pair));
+    last = max(last, rawLastOf(pair));
   }
   storePair(out, first, last);
   return out + 8;

@@ -6,7 +6,7 @@ import { ENTRY_KEY, ENTRY_ROW, PAIR_SIZE } from "../../assembly/layout.js";
 import type { Descriptor } from "../model/descriptor.js";
 import { Cell } from "./cell.js";
 import { copyIn, copyOut, entryAt, writeBack } from "./homes.js";
-import { arena, wasm, words } from "./instance.js";
+import { arena, views, wasm } from "./instance.js";
 import { forgetPassingRows, keyOf, passingLoad, rowOf, settleTable } from "./keys.js";
 
 const ARENA_BYTES = 2 << 20;
@@ -85,7 +85,7 @@ function markDirty(cell: Cell): void {
 
 export function moveTo(cell: Cell, address: number): void {
   cell.address = address;
-  const bytes = words[address >> 2]!;
+  const bytes = views.words[address >> 2]!;
   if (bytes >= LARGE_BLOCK_BYTES) stretch(bytes, false);
   if (address > limit) arena.isFull = true;
 }
@@ -125,8 +125,8 @@ function renumber(block: number, descriptors: readonly Descriptor[]): void {
 export function setDescriptor(entry: number, descriptor: Descriptor): number {
   const row = rowOf(descriptor);
   const key = keyOf(descriptor);
-  words[(entry + ENTRY_KEY) >> 2] = key;
-  words[(entry + ENTRY_ROW) >> 2] = row;
+  views.words[(entry + ENTRY_KEY) >> 2] = key;
+  views.words[(entry + ENTRY_ROW) >> 2] = row;
   return key;
 }
 

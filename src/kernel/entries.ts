@@ -12,7 +12,7 @@ import { checkLimit, MAX_ENTRIES } from "../model/limits.js";
 import { addressOf, open, openKeys, setDescriptor } from "./arena.js";
 import type { Cell } from "./cell.js";
 import { copyOut, countAt, descriptorAt, entryAt } from "./homes.js";
-import { wasm, words } from "./instance.js";
+import { views, wasm } from "./instance.js";
 import { rowOf } from "./keys.js";
 import { readAmount, writeAmount } from "./numbers.js";
 
@@ -39,14 +39,9 @@ export function build(entries: readonly Entry[]): Cell {
   return copyOut(wasm.finishDraft(draft));
 }
 
-let staging = new Uint32Array(0);
-
 /** Somewhere to write the bounds for `buildRanges`. A short list goes straight into the kernel's memory. */
 export function roomForBounds(length: number): Uint32Array {
-  if (length * 4 > STAGING_SIZE) return new Uint32Array(length);
-  // A view whose memory has grown is empty.
-  if (staging.length === 0) staging = words.subarray(STAGING_START >> 2, (STAGING_START + STAGING_SIZE) >> 2);
-  return staging;
+  return length * 4 > STAGING_SIZE ? new Uint32Array(length) : views.staging;
 }
 
 /** A cell of one list, from the first `length` of `bounds`. */
@@ -58,17 +53,17 @@ export function buildRanges(descriptor: Descriptor, bounds: Uint32Array, length:
   const list = isStaged ? STAGING_START : entryAt(draft, 1);
   setDescriptor(entryAt(draft, 0), descriptor);
   setList(entryAt(draft, 0), list, length);
-  if (!isStaged) words.set(bounds, list >> 2);
+  if (!isStaged) views.words.set(bounds, list >> 2);
   return copyOut(wasm.finishDraft(draft));
 }
 
 function setList(entry: number, list: number, length: number): void {
-  words[(entry + ENTRY_LIST_OFFSET) >> 2] = list - entry;
-  words[(entry + ENTRY_LIST_COUNT) >> 2] = length >> 1;
+  views.words[(entry + ENTRY_LIST_OFFSET) >> 2] = list - entry;
+  views.words[(entry + ENTRY_LIST_COUNT) >> 2] = length >> 1;
 }
 
 function writeList(entry: number, list: number, bounds: readonly number[]): number {
-  const target = words;
+  const target = views.words;
   setList(entry, list, bounds.length);
   for (let i = 0; i < bounds.length; i++) target[(list >> 2) + i] = bounds[i]!;
   return list + bounds.length * 4;
@@ -78,7 +73,7 @@ function readEntry(entry: number): Entry {
   const descriptor = descriptorAt(entry);
   if (descriptor.flags & SCALAR) return amountEntry(descriptor, readAmount(entry + ENTRY_AMOUNT));
   const paired = wasm.withPairs(entry);
-  const source = words;
+  const source = views.words;
   const list = (paired + source[(paired + ENTRY_LIST_OFFSET) >> 2]!) >> 2;
   const bounds = new Array<number>(source[(paired + ENTRY_LIST_COUNT) >> 2]! * 2);
   for (let i = 0; i < bounds.length; i += 2) {
@@ -129,8 +124,8 @@ function gather(picks: readonly Pick[]): Cell {
     const copy = entryAt(draft, i);
     setDescriptor(copy, descriptor);
     const distance = descriptor.flags & SCALAR ? 0 : entry - copy;
-    words[(copy + ENTRY_AMOUNT) >> 2] = words[(entry + ENTRY_AMOUNT) >> 2]! + distance;
-    words[(copy + ENTRY_LIST_COUNT) >> 2] = words[(entry + ENTRY_LIST_COUNT) >> 2]!;
+    views.words[(copy + ENTRY_AMOUNT) >> 2] = views.words[(entry + ENTRY_AMOUNT) >> 2]! + distance;
+    views.words[(copy + ENTRY_LIST_COUNT) >> 2] = views.words[(entry + ENTRY_LIST_COUNT) >> 2]!;
   }
   return copyOut(wasm.normalize(draft));
 }

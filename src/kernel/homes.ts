@@ -2,7 +2,7 @@
 import { BLOCK_BYTES, BLOCK_COUNT, ENTRY_ROW, ENTRY_SIZE, HEADER_SIZE } from "../../assembly/layout.js";
 import type { Descriptor } from "../model/descriptor.js";
 import { Cell, type Home } from "./cell.js";
-import { doubles, rowDescriptors, words } from "./instance.js";
+import { rowDescriptors, views } from "./instance.js";
 import { PINNED_ROWS } from "./keys.js";
 
 const LONGEST_PLAIN_HOME = 768;
@@ -10,7 +10,7 @@ const LONGEST_PLAIN_HOME = 768;
 const ALWAYS_REUSED_HOME = 64;
 
 export function countAt(block: number): number {
-  return words[(block + BLOCK_COUNT) >> 2]!;
+  return views.words[(block + BLOCK_COUNT) >> 2]!;
 }
 
 export function entryAt(block: number, index: number): number {
@@ -18,16 +18,16 @@ export function entryAt(block: number, index: number): number {
 }
 
 export function descriptorAt(entry: number): Descriptor {
-  return rowDescriptors[words[(entry + ENTRY_ROW) >> 2]!]!;
+  return rowDescriptors[views.words[(entry + ENTRY_ROW) >> 2]!]!;
 }
 
 function lengthAt(block: number): number {
-  return words[(block + BLOCK_BYTES) >> 2]! >> 3;
+  return views.words[(block + BLOCK_BYTES) >> 2]! >> 3;
 }
 
 /** False if a word looks like NaN, whose bits a plain array may not keep. */
 function fillPlain(home: number[], start: number, length: number): boolean {
-  const source = doubles;
+  const source = views.doubles;
   let i = 0;
   // The engine does not unroll, and its checks on each turn of a loop cost as much as the copy.
   for (; i + 4 <= length; i += 4) {
@@ -54,7 +54,7 @@ function newHome(block: number): Home {
   const length = lengthAt(block);
   if (length > 5) return newLongHome(start, length);
   // The smallest list and two scalars fit in five words, and a literal is made with no loop and no holes.
-  const source = doubles;
+  const source = views.doubles;
   const home = [source[start]!, source[start + 1]!, source[start + 2]!, source[start + 3]!, source[start + 4]!];
   return Number.isNaN(home[2]! + home[3]! + home[4]!) ? newLongHome(start, length) : home;
 }
@@ -66,7 +66,7 @@ function newLongHome(start: number, length: number): Home {
     home[0] = 0.5;
     if (fillPlain(home, start, length)) return home;
   }
-  return doubles.slice(start, start + length);
+  return views.doubles.slice(start, start + length);
 }
 
 function refill(home: Home, block: number): boolean {
@@ -74,7 +74,7 @@ function refill(home: Home, block: number): boolean {
   const length = lengthAt(block);
   if (home.length < length || home.length > Math.max(ALWAYS_REUSED_HOME, 4 * length)) return false;
   if (Array.isArray(home)) return fillPlain(home, start, length);
-  home.set(doubles.subarray(start, start + length));
+  home.set(views.doubles.subarray(start, start + length));
   return true;
 }
 
@@ -83,7 +83,7 @@ function hasPassingRows(block: number): boolean {
 }
 
 function findsPassingRow(block: number): boolean {
-  const source = words;
+  const source = views.words;
   let rows = 0;
   const first = (entryAt(block, 0) + ENTRY_ROW) >> 2;
   for (let at = first + ((countAt(block) - 1) * ENTRY_SIZE) / 4; at >= first; at -= ENTRY_SIZE / 4) rows |= source[at]!;
@@ -111,7 +111,7 @@ export function writeBack(cell: Cell): void {
 }
 
 export function copyIn(home: Home, block: number): void {
-  const target = doubles;
+  const target = views.doubles;
   const start = block >> 3;
   if (!Array.isArray(home)) target.set(home, start);
   else for (let i = 0; i < home.length; i++) target[start + i] = home[i]!;

@@ -1,5 +1,6 @@
 // The one WebAssembly instance, and the views of its memory.
 import { instantiateSync } from "@assemblyscript/loader";
+import { STAGING_SIZE, STAGING_START } from "../../assembly/layout.js";
 import { compareDescriptors, type Descriptor } from "../model/descriptor.js";
 import { fail, show } from "../model/error.js";
 import { checkLimit, MAX_MEMORY_BYTES, MAX_RANGES } from "../model/limits.js";
@@ -66,16 +67,14 @@ const host = {
     arena.isFull = true;
     checkLimit(needed, MAX_MEMORY_BYTES, "bytes of WebAssembly memory");
     // Headroom keeps a slowly growing value from growing memory on every call.
-    const pages = Math.ceil((Math.min(needed * 1.125, MAX_MEMORY_BYTES) - words.byteLength) / PAGE_SIZE);
+    const pages = Math.ceil((Math.min(needed * 1.125, MAX_MEMORY_BYTES) - views.words.byteLength) / PAGE_SIZE);
     try {
       wasm.memory.grow(pages);
     } catch {
       fail("LIMIT_EXCEEDED", `the engine refused the ${needed} bytes of WebAssembly memory that this call needs`);
     }
     arena.isFull = wasFull;
-    words = new Uint32Array(wasm.memory.buffer);
-    doubles = new Float64Array(wasm.memory.buffer);
-    return words.byteLength;
+    return Object.assign(views, newViews()).words.byteLength;
   },
   precedes(rowA: number, rowB: number): Bit {
     const a = rowDescriptors[rowA]!;
@@ -96,6 +95,14 @@ const host = {
 // The loader's own `exports` wraps every function, which costs as much as a small operation.
 export const wasm = instantiateSync(readBinary(), { host }).instance.exports as unknown as Kernel;
 
-/** Growing memory replaces these, so read them afresh after any call into the kernel. */
-export let words = new Uint32Array(wasm.memory.buffer);
-export let doubles = new Float64Array(wasm.memory.buffer);
+function newViews(): { words: Uint32Array; doubles: Float64Array; staging: Uint32Array } {
+  const { buffer } = wasm.memory;
+  const staging = new Uint32Array(buffer, STAGING_START, STAGING_SIZE / 4);
+  return { words: new Uint32Array(buffer), doubles: new Float64Array(buffer), staging };
+}
+
+/**
+ * Growing memory replaces these, so read them afresh after any call into the kernel. They are fields because the
+ * engine treats a field as a constant until it first changes, and a variable never.
+ */
+export const views = newViews();

@@ -18,7 +18,7 @@ import {
 } from "../../assembly/layout.js";
 import { describe, type Descriptor, INDIVISIBLE, quantityNamed, SCALAR, SHARED } from "../model/descriptor.js";
 import { parentOf } from "../model/roles.js";
-import { rowDescriptors, wasm, words } from "./instance.js";
+import { rowDescriptors, views, wasm } from "./instance.js";
 import { writeAmount } from "./numbers.js";
 
 export const PINNED_ROWS = 4096;
@@ -66,7 +66,7 @@ export function settleTable(): number {
 }
 
 function moveTable(to: number): void {
-  if (to !== table) words.copyWithin(to >> 2, table >> 2, (table + rowDescriptors.length * ROW_SIZE) >> 2);
+  if (to !== table) views.words.copyWithin(to >> 2, table >> 2, (table + rowDescriptors.length * ROW_SIZE) >> 2);
   table = to;
   wasm.setKeyTable(table);
 }
@@ -127,7 +127,7 @@ function rowOfRoleNamed(role: string | undefined): number {
   if (row === undefined) {
     const parent = rowOfRoleNamed(parentOf(role));
     row = newRow(text, parent < PINNED_ROWS ? PINNED_ROWS_WITH_METADATA : 0);
-    words[(table + row * ROW_SIZE + ROW_PARENT) >> 2] = parent;
+    views.words[(table + row * ROW_SIZE + ROW_PARENT) >> 2] = parent;
   }
   return row;
 }
@@ -147,11 +147,11 @@ function addDescriptor(descriptor: Descriptor): number {
   rowDescriptors[row] = descriptor;
 
   const at = table + row * ROW_SIZE;
-  words[(at + ROW_FLAGS) >> 2] = descriptor.flags;
-  words[(at + ROW_NAME) >> 2] = nameRow || row;
-  words[(at + ROW_BARE) >> 2] = bareRow || row;
-  words[(at + ROW_ROLE) >> 2] = roleRow;
-  words[(at + ROW_ALLOCATION) >> 2] = allocationRow;
+  views.words[(at + ROW_FLAGS) >> 2] = descriptor.flags;
+  views.words[(at + ROW_NAME) >> 2] = nameRow || row;
+  views.words[(at + ROW_BARE) >> 2] = bareRow || row;
+  views.words[(at + ROW_ROLE) >> 2] = roleRow;
+  views.words[(at + ROW_ALLOCATION) >> 2] = allocationRow;
   writeAmount(at + ROW_VOLUME_SIZE, size ?? 0);
   return row;
 }

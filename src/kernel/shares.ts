@@ -3,7 +3,7 @@ import { WEIGHT } from "../../assembly/layout.js";
 import type { Descriptor } from "../model/descriptor.js";
 import { addressOf, open } from "./arena.js";
 import type { Cell } from "./cell.js";
-import { doubles, wasm, words } from "./instance.js";
+import { views, wasm } from "./instance.js";
 import { rowOf } from "./keys.js";
 
 export interface Consumer {
@@ -13,18 +13,18 @@ export interface Consumer {
 
 /** Writes the `count` greatest usage ÷ total ÷ weight into `out`, from `from` on. */
 export function writeShares(consumer: Consumer, totals: Cell, count: number, out: number[], from: number): void {
-  doubles[WEIGHT >> 3] = consumer.weight;
+  views.doubles[WEIGHT >> 3] = consumer.weight;
   const shares = wasm.shares(open(consumer.usage), addressOf(totals), count) >> 3;
-  for (let i = 0; i < count; i++) out[from + i] = doubles[shares + i]!;
+  for (let i = 0; i < count; i++) out[from + i] = views.doubles[shares + i]!;
 }
 
 /** Writes usage ÷ minimum in the dominant resource: below 1 while the minimum is not met. */
 export function writeDominantFill(usage: Cell, totals: Cell, minimum: Cell, out: number[], index: number): void {
   const fill = wasm.dominantFill(open(usage), addressOf(totals), addressOf(minimum)) >> 3;
-  out[index] = doubles[fill]!;
+  out[index] = views.doubles[fill]!;
 }
 
 export function writeThousandths(quantities: Cell, name: Descriptor, out: Float64Array, index: number): void {
   const total = wasm.total(open(quantities), rowOf(name), 0) >> 2;
-  out[index] = words[total + 1]! * 2 ** 32 + words[total]!;
+  out[index] = views.words[total + 1]! * 2 ** 32 + views.words[total]!;
 }

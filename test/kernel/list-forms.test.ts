@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { Demand, Ranges, Resources } from "../../src/index.js";
 import { open, restart } from "../../src/kernel/arena.js";
-import { words } from "../../src/kernel/instance.js";
+import { views } from "../../src/kernel/instance.js";
 import { ranges, reservedFor } from "../support/builders.js";
 import { same } from "../support/checks.js";
 import { disturb } from "../support/disturb.js";
@@ -10,7 +10,7 @@ import { forSeeds } from "../support/random.js";
 import { MAX } from "../support/slow-ranges.js";
 import { describe } from "../support/suite.js";
 
-const blockBytes = (value) => words[open(value.cell) >> 2];
+const blockBytes = (value) => views.words[open(value.cell) >> 2];
 const sorted = (members) => [...members].sort((a, b) => a - b);
 const singles = (members) => [...members].map((member) => [member, member]);
 const steps = (first, step, count) => singles(Array.from({ length: count }, (_, i) => first + step * i));
