@@ -7,8 +7,6 @@ import { withMesos } from "./recorded.js";
 import type { Result, Row } from "./row.js";
 import { calibrate } from "./workloads.js";
 
-const CLOSE = 0.25;
-
 export interface Run {
   readonly machine: string;
   readonly calibrationNs: number;
@@ -33,17 +31,18 @@ function leadOf({ rivals }: Result): number {
   return Math.min(...rivals.map(({ ratio, target = 0 }) => ratio / target));
 }
 
-/** A row that lands near a target, on either side, is run `closeRuns` times, and the middle run counts. */
-export async function runRows(rows: readonly Row[], takeTurn: Turn, closeRuns = 1): Promise<Run> {
+/** A row within a factor of two of a target is run again in each later pass, and its middle run counts. */
+export async function runRows(rows: readonly Row[], takeTurn: Turn, passes = 1): Promise<Run> {
   const calibrationNs = calibrate();
-  const results: Result[] = [];
-  for (const row of rows) {
-    progress(`[${results.length + 1}/${rows.length}] ${row.name}`);
-    const runs: Result[] = [];
-    do runs.push(withMesos(await measure(row, takeTurn), calibrationNs));
-    while (runs.length < closeRuns && Math.abs(leadOf(runs[0]!) - 1) < CLOSE);
-    results.push(runs.sort((a, b) => leadOf(a) - leadOf(b))[runs.length >> 1]!);
+  const runs = rows.map((): Result[] => []);
+  for (let pass = 1; pass <= passes; pass++) {
+    for (const [i, row] of rows.entries()) {
+      if (pass > 1 && Math.abs(Math.log2(leadOf(runs[i]![0]!))) >= 1) continue;
+      progress(`[${i + 1}/${rows.length}] ${row.name}${pass > 1 ? `, run ${pass}` : ""}`);
+      runs[i]!.push(withMesos(await measure(row, takeTurn), calibrationNs));
+    }
   }
+  const results = runs.map((own) => own.sort((a, b) => leadOf(a) - leadOf(b))[own.length >> 1]!);
   progress("");
   const machine = `Node ${process.versions.node} on ${cpus()[0]?.model.trim() ?? process.arch}, calibration loop at ${calibrationNs.toFixed(2)} ns`;
   return { machine, calibrationNs, results };

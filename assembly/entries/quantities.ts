@@ -12,6 +12,7 @@ import {
   keyOf,
   listEndOf,
   listOf,
+  lookUp,
   setAmount,
   setList,
   UNIT,
@@ -29,9 +30,16 @@ export function quantityOf(entry: usize): i64 {
 export function quantities(block: usize, required: i32, refused: i32): usize {
   resetScratch();
   const draft = inline.always(claimDraft(countOf(block), 0));
+  let greatestName: u32 = 0;
   for (let entry = entriesOf(block), end = entriesEndOf(block); entry < end; entry += ENTRY_SIZE) {
     if ((flagsOf(entry) & (required | refused)) != required) continue;
-    setAmount(inline.always(append(draft, nameOf(entry), nameOf(entry))), inline.always(quantityOf(entry)));
+    const name = nameOf(entry);
+    const amount = inline.always(quantityOf(entry));
+    // Reserved and revocable entries repeat a name. Adding them up at once usually leaves nothing to sort.
+    const same = name > greatestName ? <usize>0 : lookUp(draft, name);
+    if (same) setAmount(same, addExact(amountOf(same), amount, name));
+    else setAmount(inline.always(append(draft, name, name)), amount);
+    greatestName = max(greatestName, name);
   }
   return inline.always(normalize(draft));
 }
