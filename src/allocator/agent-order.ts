@@ -16,6 +16,10 @@ export class AgentOrder {
     this.agents.push(agent);
   }
 
+  at(position: number): Agent | undefined {
+    return this.agents[position];
+  }
+
   noteRemoval(): void {
     if (++this.removedCount * 2 <= this.agents.length) return;
     this.agents = this.agents.filter(({ isRemoved }) => !isRemoved);

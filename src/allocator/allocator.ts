@@ -36,7 +36,7 @@ import { type FrameworkSettings, readSubscription } from "./framework.js";
 import { Frameworks } from "./frameworks.js";
 import { findHolding, type Holding, holdingsOn } from "./holdings.js";
 import { type AllocatorMetrics, CycleTimes, roleMetrics } from "./metrics.js";
-import type { Offer } from "./offer.js";
+import { type Offer, Positioned } from "./offer.js";
 import { readUsage, sumOfUsage, type Usage } from "./usage.js";
 
 /** How an `Allocator` decides. */
@@ -313,10 +313,6 @@ export class Allocator {
   }
 
   private holding(frameworkId: string, role: string, agentId: string): Holding | undefined {
-    // An offer is usually the newest holding on its agent, which spares two lookups.
-    const newest = this.books.agents.get(agentId)?.firstHolding;
-    if (newest !== undefined && newest.member.framework.id === frameworkId && newest.member.role.path === role)
-      return newest;
     const member = this.frameworks.known(frameworkId).members.get(role);
     if (member === undefined) checkRole(role);
     return findHolding(this.agent(agentId), member);
@@ -325,7 +321,9 @@ export class Allocator {
   /** The holding that has these resources. Undefined if they are empty, when there is nothing to do. */
   private holdingWith(offer: OfferLike, resources: Cell, state: "offered" | "allocated"): Holding | undefined {
     const { frameworkId, role, agentId } = offer;
-    const holding = this.holding(frameworkId, role, agentId);
+    // An offer is usually the newest holding on its agent, and finding it so spares three lookups.
+    const newest = this.order.at(Positioned.guess(offer))?.firstHolding;
+    const holding = newest?.isFor(frameworkId, role, agentId) ? newest : this.holding(frameworkId, role, agentId);
     const held = (state === "offered" ? holding?.offered : holding?.allocated) ?? NOTHING;
     if (!contains(held, resources)) {
       const holder = `framework ${show(frameworkId)} in role ${show(role)} on agent ${show(agentId)}`;

@@ -8,7 +8,7 @@ import type { Agent } from "./agent.js";
 import type { Books } from "./books.js";
 import { eligiblePart, isAllocatable, QuotaCut } from "./candidate.js";
 import type { Filters } from "./filters.js";
-import { isReusable, type Offer, offerOf } from "./offer.js";
+import { isReusable, type Offer, offerOf, Positioned } from "./offer.js";
 import { type Account, NOT_PLAIN } from "./quota.js";
 import type { Member, Role, RoleTreeNode } from "./roles.js";
 
@@ -29,6 +29,7 @@ export class Cycle {
 
   // The agent being visited.
   private agent!: Agent;
+  private position = 0;
   private visit = 0;
   private flags = 0;
   private isRemainderNew = false;
@@ -78,6 +79,7 @@ export class Cycle {
       const agent = agents[i]!;
       if (!agent.isActive) continue;
       this.agent = agent;
+      this.position = i;
       if (!this.hasMoreToOffer()) continue;
       this.visit++;
       this.spentAccount = undefined;
@@ -216,7 +218,9 @@ export class Cycle {
     } else {
       holding.offeredInCycle = books.cycle;
       holding.offerIndex = this.offerCount++;
-      offers[holding.offerIndex] = offerOf(holding, candidate, reusableAt(offers, holding.offerIndex));
+      const offer = offerOf(holding, candidate, reusableAt(offers, holding.offerIndex));
+      Positioned.note(offer, this.position);
+      offers[holding.offerIndex] = offer;
     }
     books.offer(holding, candidate);
     if (!this.isCandidateCut) return;

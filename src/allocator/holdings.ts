@@ -21,6 +21,10 @@ export class Holding implements Link<Holding> {
   previous: Link<Holding> | undefined = undefined;
   next: Link<Holding> | undefined = undefined;
 
+  isFor(frameworkId: string, role: string, agentId: string): boolean {
+    return this.agent.id === agentId && this.member.framework.id === frameworkId && this.member.role.path === role;
+  }
+
   get isEmpty(): boolean {
     return !this.isOffered && isEmpty(this.allocated);
   }

@@ -1,4 +1,5 @@
 import { type Cell, clone, copy } from "../kernel/arithmetic.js";
+import { Existing } from "../model/existing.js";
 import { Resources } from "../resources/resources.js";
 import type { Holding } from "./holdings.js";
 
@@ -25,4 +26,17 @@ export function offerOf({ member, agent }: Holding, resources: Cell, reuse?: unk
 /** @internal */
 export function isReusable(item: unknown): item is Offer {
   return (item as Partial<Offer> | undefined)?.resources instanceof Resources && Object.isExtensible(item);
+}
+
+/** @internal Where an offer's agent stood in the cycle's order. It is only a guess at where to look first. */
+export class Positioned extends Existing {
+  #position = 0;
+
+  static note(offer: object, position: number): void {
+    (#position in offer ? offer : new Positioned(offer)).#position = position;
+  }
+
+  static guess(offer: object): number {
+    return #position in offer ? offer.#position : 0;
+  }
 }

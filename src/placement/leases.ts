@@ -3,6 +3,7 @@ import { type Cell, clone, copy } from "../kernel/arithmetic.js";
 import { checkObject, checkString, isFields, refuseArgument } from "../model/arguments.js";
 import { Link } from "../model/chain.js";
 import { fail, show } from "../model/error.js";
+import { Existing } from "../model/existing.js";
 import { checkDemand, type Demand } from "../resources/demand.js";
 import { ownCellOf, Resources, type ResourcesLike } from "../resources/resources.js";
 import { type Group, Groups } from "./groups.js";
@@ -46,12 +47,6 @@ export class Lease {
   }
 }
 
-/** A base constructor that returns its argument lets `Leased` put a private field on a plain object. */
-const Existing = function (object: object): object {
-  return object;
-} as unknown as new (object: object) => object;
-
-/** Unlike a `WeakMap` this costs nothing for each object, and unlike a symbol it is not copied by a spread. */
 class Leased extends Existing {
   readonly #lease: Lease;
 

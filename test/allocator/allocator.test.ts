@@ -62,6 +62,25 @@ describe("Allocator", (test) => {
     assert.deepEqual(held, ["a 4", "a/x 4", "a/y 0", "b 2"]);
   });
 
+  test("an offer is a plain object, and matches by what it says and not by where it came from", () => {
+    const [one, other] = [setUp({ f: "a" }, ["cpus:1", "cpus:1"]), setUp({ f: "a" }, ["cpus:1", "cpus:1"])];
+    const [first, second] = one.allocate();
+    other.allocate();
+    assert.deepEqual(first, { ...first });
+    other.decline(first, 0);
+    one.decline(Object.assign(first, { agentId: "a1" }), 0);
+    const offered = (allocator) => ["a0", "a1"].map((id) => String(allocator.offered("f", "a", id)));
+    assert.deepEqual(
+      [offered(one), offered(other)],
+      [
+        ["cpus:1", "{}"],
+        ["{}", "cpus:1"],
+      ],
+    );
+    other.removeAgent("a1");
+    refuses(() => other.decline(second, 0), "UNKNOWN_ID");
+  });
+
   test("a reservation reaches its role after a sibling has found nothing", () => {
     const allocator = setUp({ f: "a/x", g: "a/y", h: "a/z" }, ["cpus:1;cpus(a/z):2"]);
     assert.deepEqual(summary(allocator.allocate()), ["f a0 cpus:1", "h a0 cpus(reservations: [(STATIC,a/z)]):2"]);
