@@ -102,9 +102,9 @@ function roaring({ RoaringBitmap32: Bitmap }: Roaring, hasRuns: boolean, mustFre
   };
 }
 
-/** Loads them all, or just the one that has this label. */
+/** Installs and loads them all, or loads just the one that has this label. */
 export function loadPeers(only?: string): { libraries: Record<string, RangeLibrary>; missing: string[] } {
-  if (!existsSync(`${FOLDER}/node_modules`)) {
+  if (only === undefined && !existsSync(`${FOLDER}/node_modules`)) {
     console.error("Installing the other contestants into bench/peers; roaring may compile for a few minutes…");
     spawnSync("npm install --no-audit --no-fund", { cwd: FOLDER, shell: true, stdio: ["ignore", 2, 2] });
   }

@@ -3,10 +3,21 @@ import { duration } from "./format.js";
 
 const WIDTH = 860;
 const LEFT = 250;
-const RIGHT = WIDTH - 30;
+const RIGHT = WIDTH - 42;
 const TOP = 96;
 const LINE = 18;
-const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444", "#999933", "#882255"];
+const COLOURS = [
+  "#0072b2",
+  "#d55e00",
+  "#009e73",
+  "#cc79a7",
+  "#e69f00",
+  "#56b4e9",
+  "#444444",
+  "#999933",
+  "#882255",
+  "#7f5fd0",
+];
 
 function escape(text: string): string {
   return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
