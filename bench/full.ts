@@ -34,11 +34,11 @@ runCommand(async () => {
   });
   if (values.help) return console.log(USAGE);
   const filter = new RegExp(positionals.join("|"));
-  const matching = <T extends { name: string }>(rows: T[]): T[] => rows.filter(({ name }) => filter.test(name));
+  const matching = (rows: Row[]): Row[] => rows.filter(({ name }) => filter.test(name));
   const turn = assignedTurn();
   const listRows = (libraries: Libraries): Row[] => [...rangeRows(libraries), ...sparseRows(libraries)];
   const needsPeers = !values["no-peers"] && matching(listRows({})).length > 0;
-  const { libraries, missing } = needsPeers ? loadPeers(turn?.[1]) : { libraries: {}, missing: [] };
+  const { libraries, missing } = needsPeers ? loadPeers(turn?.label) : { libraries: {}, missing: [] };
   const rows = matching([
     ...TASK_ROWS,
     ...listRows({ ...NODE_BITMAP, ...libraries }),
@@ -50,15 +50,10 @@ runCommand(async () => {
     ...METHOD_ROWS,
     ...WIDE_ROWS,
   ]);
-  if (turn)
-    return console.log(
-      JSON.stringify(
-        await turnsOf(0.3)(
-          rows.find(({ name }) => name === turn[0])!,
-          turn[1],
-        ),
-      ),
-    );
+  if (turn) {
+    const row = rows.find(({ name }) => name === turn.row)!;
+    return console.log(JSON.stringify(await turnsOf(0.3)(row, turn.label)));
+  }
 
   const hasFootprint = filter.test("footprint");
   if (rows.length === 0 && !hasFootprint)

@@ -4,15 +4,20 @@ import type { Outcome, Turn } from "./measure.js";
 
 const VARIABLE = "RESOURCE_MATH_TURN";
 
+interface Assignment {
+  readonly row: string;
+  readonly label: string;
+}
+
 /** The row and the contestant that this process was started for, if it was started for one turn. */
-export function assignedTurn(): [row: string, label: string] | undefined {
+export function assignedTurn(): Assignment | undefined {
   const turn = process.env[VARIABLE];
-  return turn === undefined ? undefined : (JSON.parse(turn) as [string, string]);
+  return turn === undefined ? undefined : (JSON.parse(turn) as Assignment);
 }
 
 /** Starts this program again, which must print the outcome of its assigned turn as JSON. */
 export const inOwnProcess: Turn = (row, label) => {
-  const env = { ...process.env, [VARIABLE]: JSON.stringify([row.name, label]) };
+  const env = { ...process.env, [VARIABLE]: JSON.stringify({ row: row.name, label }) };
   const args = [...process.execArgv, ...process.argv.slice(1)];
   return JSON.parse(execFileSync(process.execPath, args, { env, encoding: "utf8", maxBuffer: Infinity })) as Outcome;
 };

@@ -73,10 +73,7 @@ export function inThisProcess(stopwatch: Stopwatch): Turn {
   return (row, label) => {
     stopwatch.collectGarbage();
     const work = (label === ONE_OPERAND ? row.onOneOperand! : row.contestants[label]!)();
-    if ("isJob" in work) return timeJob(work, stopwatch);
-    const outcome = { ...timeLoop(work, stopwatch), answer: work.answer() };
-    work.dispose?.();
-    return outcome;
+    return "isJob" in work ? timeJob(work, stopwatch) : { ...timeLoop(work, stopwatch), answer: work.answer() };
   };
 }
 

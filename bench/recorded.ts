@@ -1,7 +1,7 @@
 import timings from "../test/mesos/timings.json";
 import type { Result } from "./row.js";
 
-export const MESOS = "Mesos C++ (recorded)";
+const MESOS = "Mesos C++ (recorded)";
 
 const ROWS: Readonly<Record<string, { mesosNs: number; target: number } | undefined>> = timings.rows;
 

@@ -6,7 +6,6 @@ export interface Loop {
   run(operations: number): unknown;
   /** What the work computes. Every contestant of a row must give the same text. */
   answer(): string;
-  dispose?(): void;
 }
 
 /** Work that uses up its state. `run` starts afresh, and passes the parts that count to `timed`. */

@@ -1,7 +1,7 @@
 // Plain TypeScript on a bare bitmap, to show what is owed to that form and what to WebAssembly.
 // It holds a bit for every number from 0, so it suits only small members. It has no names, and checks no input.
 import type { Pair } from "../workloads.js";
-import type { RangeLibrary } from "./range-library.js";
+import { pairsOfMembers, type RangeLibrary } from "./range-library.js";
 
 let scratch = new Int32Array(1 << 12);
 
@@ -25,6 +25,10 @@ function coalesce(pairs: readonly Pair[]): Int32Array {
   const result = words.slice(0, length);
   words.fill(0, 0, length);
   return result;
+}
+
+function* membersOf(set: Int32Array): Generator<number> {
+  for (let member = 0; member < 32 * set.length; member++) if (set[member >> 5]! & (1 << member)) yield member;
 }
 
 const bitmap: RangeLibrary<Int32Array> = {
@@ -52,15 +56,7 @@ const bitmap: RangeLibrary<Int32Array> = {
   },
   removePort: (set, port) => ((set[port >> 5]! &= ~(1 << port)), set),
   addPort: (set, port) => ((set[port >> 5]! |= 1 << port), set),
-  pairs(set) {
-    const pairs: Pair[] = [];
-    for (let member = 0; member < 32 * set.length; member++) {
-      if (!(set[member >> 5]! & (1 << member))) continue;
-      if (pairs.at(-1)?.[1] === member - 1) pairs.at(-1)![1] = member;
-      else pairs.push([member, member]);
-    }
-    return pairs;
-  },
+  pairs: (set) => pairsOfMembers(membersOf(set)),
 };
 
 export const NODE_BITMAP = { "Node, bitmap": bitmap };

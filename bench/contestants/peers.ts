@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import type { Pair } from "../workloads.js";
-import type { RangeLibrary } from "./range-library.js";
+import { pairsOfMembers, type RangeLibrary } from "./range-library.js";
 
 const FOLDER = resolve("bench/peers");
 
@@ -90,14 +90,7 @@ function roaring({ RoaringBitmap32: Bitmap }: Roaring, hasRuns: boolean, mustFre
     contains: (a, b) => b.isSubset(a),
     removePort: (set, port) => (set.delete(port), set),
     addPort: (set, port) => (set.add(port), set),
-    pairs(set) {
-      const pairs: Pair[] = [];
-      for (const member of set.toArray()) {
-        if (pairs.at(-1)?.[1] === member - 1) pairs.at(-1)![1] = member;
-        else pairs.push([member, member]);
-      }
-      return pairs;
-    },
+    pairs: (set) => pairsOfMembers(set.toArray()),
     free: mustFree ? (set) => set.dispose() : undefined,
   };
 }

@@ -16,3 +16,13 @@ export interface RangeLibrary<Set = unknown> {
   /** For libraries whose users must free. */
   free?(set: Set): void;
 }
+
+/** For libraries that list their members, which must come in rising order. */
+export function pairsOfMembers(members: Iterable<number>): Pair[] {
+  const pairs: Pair[] = [];
+  for (const member of members) {
+    if (pairs.at(-1)?.[1] === member - 1) pairs.at(-1)![1] = member;
+    else pairs.push([member, member]);
+  }
+  return pairs;
+}

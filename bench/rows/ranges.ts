@@ -50,12 +50,7 @@ function eachLibrary(libraries: Libraries, loop: (library: RangeLibrary) => Loop
   return Object.fromEntries(Object.entries(libraries).map(([name, library]) => [name, () => loop(library)]));
 }
 
-function libraryLoop<T>(
-  library: RangeLibrary,
-  inputs: T[],
-  compute: (input: T, index: number) => unknown,
-  prepared: unknown[],
-): Loop {
+function libraryLoop<T>(library: RangeLibrary, inputs: T[], compute: (input: T, index: number) => unknown): Loop {
   const results = new Array<unknown>(inputs.length);
   let next = 0;
   return {
@@ -67,7 +62,6 @@ function libraryLoop<T>(
       next &= ROTATION;
     },
     answer: () => answerOf(inputs.slice(0, CHECKED).map((input, i) => library.pairs(compute(input, i)))),
-    dispose: () => prepared.forEach((set) => library.free?.(set)),
   };
 }
 
@@ -77,7 +71,7 @@ function prepare(library: RangeLibrary, lists: Lists): unknown[] {
 
 function libraryMergeLoop(library: RangeLibrary, method: "minus" | "plus", left: Lists, right: Lists): Loop {
   const [lefts, rights] = [prepare(library, left), prepare(library, right)];
-  return libraryLoop(library, lefts, (set, i) => library[method](set, rights[i]), [...lefts, ...rights]);
+  return libraryLoop(library, lefts, (set, i) => library[method](set, rights[i]));
 }
 
 function subtractRace(left: Lists, right: Lists, libraries: Libraries): Race {
@@ -144,7 +138,7 @@ function containsRace(whole: Lists, right: Lists, libraries: Libraries): Race {
           library.contains(parts[i], set),
         ];
         return {
-          ...libraryLoop({ ...library, free: undefined }, wholes, (set, i) => library.contains(set, parts[i]), []),
+          ...libraryLoop({ ...library, free: undefined }, wholes, (set, i) => library.contains(set, parts[i])),
           answer: () => wholes.slice(0, CHECKED).map(bothWays).join(),
         };
       }),
@@ -179,7 +173,7 @@ function coalesceRace(left: Lists, right: Lists, libraries: Libraries): Race {
     contestants: {
       [OURS]: ourLoop,
       [NODE]: nodeLoop,
-      ...eachLibrary(libraries, (library) => libraryLoop(library, inputs(), (list) => library.coalesce(list), [])),
+      ...eachLibrary(libraries, (library) => libraryLoop(library, inputs(), (list) => library.coalesce(list))),
     },
   };
 }
