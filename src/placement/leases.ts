@@ -32,7 +32,7 @@ export interface RunningTask {
 export const TASK_FIELDS = ["agentId", "resources", "demand"];
 
 /** @internal */
-export class Lease implements Link<Lease> {
+export class Lease<Holder = unknown> implements Link<Lease> {
   readonly placement: Placement;
   resources = NOTHING;
   demand: Demand | undefined = undefined;
@@ -43,7 +43,7 @@ export class Lease implements Link<Lease> {
   site: Site | undefined = undefined;
   group: Group | undefined = undefined;
   /** For the policy above: whom it was granted to. */
-  holder: unknown = undefined;
+  holder: Holder | undefined = undefined;
   // It is its own link in its site's chain, which spares an object for each placement.
   readonly value = this;
   previous: Link<Lease> | undefined = undefined;
@@ -104,7 +104,7 @@ function sealedCopy(resources: Cell, demand: Demand | undefined): Cell {
 }
 
 /** @internal */
-export class Leases {
+export class Leases<Holder = unknown> {
   readonly groups = new Groups();
   private isJudging = false;
 
@@ -141,7 +141,7 @@ export class Leases {
   }
 
   /** Records `resources` as held, and describes them in `target`. The site's own amounts are the caller's to change. */
-  open(target: object, host: Host, site: Site | undefined, resources: Cell, demand: Demand | undefined): Lease {
+  open(target: object, host: Host, site: Site | undefined, resources: Cell, demand: Demand | undefined): Lease<Holder> {
     const known = Leased.leaseOf(target);
     const lease = known ?? new Lease(target as Placement);
     const { placement } = lease;
@@ -165,7 +165,7 @@ export class Leases {
     }
     site?.leases.append(lease);
     host.leaseCount++;
-    return lease;
+    return lease as Lease<Holder>;
   }
 
   /** Holds the resources of a task that already runs. The placement shows them as they were given. */
@@ -175,16 +175,16 @@ export class Leases {
     resources: Cell,
     demand: Demand | undefined,
     held = site.checkRestorable(resources),
-  ): Lease {
+  ): Lease<Holder> {
     site.restore(held);
     const lease = this.open(target, site.host, site, resources, demand);
     if (held !== resources) lease.resources = copy(held, lease.resources);
     return lease;
   }
 
-  held(placement: unknown, what: string): Lease {
+  held(placement: unknown, what: string): Lease<Holder> {
     const lease = Leased.leaseOf(placement);
-    if (lease?.owner === this) return lease;
+    if (lease?.owner === this) return lease as Lease<Holder>;
     const reason = !lease
       ? "is not one that was handed out, or is a copy"
       : lease.owner
@@ -194,6 +194,11 @@ export class Leases {
       "NOT_HELD",
       `the ${what} (${lease ? `on agent ${show(lease.placement.agentId)}` : show(placement)}) ${reason}`,
     );
+  }
+
+  /** Oldest first. */
+  on(site: Site): Lease<Holder>[] {
+    return site.leases.toArray() as Lease<Holder>[];
   }
 
   /** From now on the lease only counts for its group. */

@@ -38,8 +38,8 @@ export function readBatch(given: readonly Demand[], options: PlaceAllOptions = {
 }
 
 /** @internal Places and releases on a set of sites, keeping their index in step. `Cluster` and `OfferPool` stand on it. */
-export class Placer {
-  private readonly leases = new Leases();
+export class Placer<Holder = unknown> {
+  readonly leases = new Leases<Holder>();
   private readonly selector: Selector;
   private readonly index: SiteIndex;
   private readonly search: Search;
@@ -98,7 +98,7 @@ export class Placer {
     for (const site of sites) this.index.noteDescription(site);
   }
 
-  place(demand: Demand, reuse: Placement | undefined): Lease | undefined {
+  place(demand: Demand, reuse: Placement | undefined): Lease<Holder> | undefined {
     checkReusablePlacement(reuse);
     const site = this.search.find(demand);
     return site && this.hold(isReusable(reuse) ? reuse : undefined, site, this.search.chosen, demand);
@@ -123,7 +123,7 @@ export class Placer {
   }
 
   /** Throws unless this very placement is held here. */
-  leaseOf(placement: Placement): Lease {
+  leaseOf(placement: Placement): Lease<Holder> {
     return this.leases.held(placement, "placement");
   }
 
@@ -187,7 +187,7 @@ export class Placer {
     }
   }
 
-  private hold(reuse: object | undefined, site: Site, resources: Cell, demand: Demand): Lease {
+  private hold(reuse: object | undefined, site: Site, resources: Cell, demand: Demand): Lease<Holder> {
     const lease = this.leases.open(reuse ?? {}, site.host, site, resources, demand);
     site.take(resources, demand.wanted);
     this.index.noteContents(site);

@@ -1,21 +1,17 @@
 // `howMany` and `explain`: passes over the columns, with the exact take only where they cannot see.
-import { Match, type Rule } from "../constraints/rule.js";
-import { MaxPerValue } from "../constraints/max-per-value.js";
 import { equals } from "../kernel/arithmetic.js";
 import { descriptorsOf } from "../kernel/entries.js";
 import { membersOf, quantitiesOf } from "../kernel/queries.js";
 import { RESERVED, SCALAR } from "../model/descriptor.js";
-import { compareText } from "../model/roles.js";
 import type { Demand } from "../resources/demand.js";
 import { howMany, shortNames } from "../resources/fit.js";
 import type { Wanted } from "../resources/wanted.js";
 import { Allowance } from "./allowance.js";
 import { Criteria } from "./criteria.js";
 import type { Leases } from "./leases.js";
+import { countReasons, OTHER_ROLE, reasonOf, reasonsAgainst, sortedReasons } from "./reasons.js";
 import type { Site } from "./site.js";
 import type { SiteIndex } from "./site-index.js";
-
-const OTHER_ROLE = "other role";
 
 export class Survey {
   private readonly criteria: Criteria;
@@ -90,12 +86,12 @@ export class Survey {
       for (const site of parts) tally(this.reasonsOfSite(demand, site), -1);
       tally(this.reasonsOfAgent(demand, parts), 1);
     }
-    return sorted([...counts].filter(([, count]) => count > 0));
+    return sortedReasons(counts);
   }
 
   /** The same for one agent. */
   explainAgent(demand: Demand, sites: readonly Site[]): Map<string, number> {
-    return sorted(Array.from(this.reasonsOfAgent(demand, sites), (reason) => [reason, 1]));
+    return countReasons([this.reasonsOfAgent(demand, sites)]);
   }
 
   private begin({ access }: Wanted): void {
@@ -138,12 +134,7 @@ export class Survey {
   }
 
   private reasonsOfSite(demand: Demand, site: Site): Set<string> {
-    const { wanted } = demand;
-    if (!site.isFor(wanted.options.role)) return new Set([OTHER_ROLE]);
-    const group = this.leases.groups.of(demand);
-    const broken = demand.affinity.rules.filter((rule) => !this.leases.passes(site.host, rule, group));
-    const reasons = new Set([...this.shortNames(site, wanted), ...broken.map((rule) => reasonOf(rule, wanted))]);
-    return site.isOpen ? reasons : reasons.add(this.closed);
+    return reasonsAgainst(site, demand, this.leases, this.index.areOffers);
   }
 
   private shortNames({ free }: Site, wanted: Wanted): string[] {
@@ -178,15 +169,4 @@ function isRegular(site: Site, hasRole: boolean, isOffer: boolean): boolean {
   }
   // A member that two entries hold is taken once.
   return types.size === descriptors.length || equals(quantitiesOf(membersOf(total)), quantitiesOf(total, 0, SCALAR));
-}
-
-/** A rule gives way to a resource of the same name. */
-function reasonOf(rule: Rule, { names, options }: Wanted): string {
-  const { reason } = rule;
-  const isTaken = names.some(({ name }) => name === reason) || (reason === "volumes" && options.volumes !== undefined);
-  return isTaken ? `${rule instanceof Match || rule instanceof MaxPerValue ? "attribute" : "where"}:${reason}` : reason;
-}
-
-function sorted(counts: [string, number][]): Map<string, number> {
-  return new Map(counts.sort(([a], [b]) => compareText(a, b)));
 }

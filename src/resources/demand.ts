@@ -1,24 +1,15 @@
 import { readRule } from "../constraints/kinds.js";
 import { MaxPerValue } from "../constraints/max-per-value.js";
 import { type Constraint, type Rule, delimited } from "../constraints/rule.js";
-import type { Cell } from "../kernel/arithmetic.js";
 import { entriesOf } from "../kernel/entries.js";
 import { checkArray, checkOptions, checkString, refuseArgument } from "../model/arguments.js";
 import { printAmount } from "../model/entries.js";
+import { fail } from "../model/error.js";
 import { refuseCopy } from "../model/opaque.js";
 import type { QuantitiesLike } from "./quantities.js";
 import type { Resources } from "./resources.js";
 import { INSPECT } from "./value.js";
-import {
-  hasPartOfGpu,
-  portsIn,
-  printWanted,
-  refusePartOfGpu,
-  TAKE_OPTIONS,
-  type TakeOptions,
-  Wanted,
-  writeWanted,
-} from "./wanted.js";
+import { portsIn, printWanted, TAKE_OPTIONS, type TakeOptions, Wanted, writeWanted } from "./wanted.js";
 
 /** What a `Demand` may ask for besides amounts. */
 export interface DemandOptions extends TakeOptions {
@@ -42,12 +33,12 @@ export class Affinity {
   /** The name of the group, in a form that is no signature. */
   readonly groupSignature: string | undefined;
 
-  constructor(rules: readonly Rule[], spreadBy?: string, group?: string) {
+  constructor(rules: readonly Rule[], spreadBy?: string, group?: string, groupSignature = group?.concat(" group")) {
     this.rules = rules;
     this.caps = rules.some(isCap) ? rules.filter(isCap).slice() : NO_CAPS;
     this.spreadBy = spreadBy;
     this.group = group;
-    this.groupSignature = group === undefined ? undefined : `group ${group}`;
+    this.groupSignature = groupSignature;
   }
 }
 
@@ -58,27 +49,34 @@ const ANYWHERE = new Affinity([]);
 export class Demand {
   readonly #wanted: Wanted;
   readonly #affinity: Affinity;
-  readonly #hasPartOfGpu: boolean;
   #signature: string | undefined = undefined;
 
   /**
    * An amount of a ranges or set resource means any that many members: `"cpus:0.1;ports:2"`.
    * Of a `Resources`, the scalars are amounts and the members are fixed.
    */
-  constructor(amounts: QuantitiesLike, options: DemandOptions = {}) {
-    checkOptions(options, OPTIONS, "a Demand's options");
-    this.#affinity = readAffinity(options);
-    this.#wanted = new Wanted(amounts, options);
-    this.#hasPartOfGpu = hasPartOfGpu(this.#wanted);
-    // Format version 1 allowed it, and what was stored must open. Such a demand is refused when it is asked to fit.
-    if (this.#hasPartOfGpu && !isAsStored(options)) refusePartOfGpu(this.#wanted);
+  constructor(amounts: QuantitiesLike, options?: DemandOptions);
+  /** @internal */
+  constructor(wanted: Wanted, affinity: Affinity);
+  constructor(amounts: QuantitiesLike | Wanted, options: DemandOptions | Affinity = {}) {
+    const isRead = options instanceof Affinity;
+    if (!isRead) checkOptions(options, OPTIONS, "a Demand's options");
+    this.#affinity = isRead ? options : readAffinity(options);
+    this.#wanted = isRead ? (amounts as Wanted) : new Wanted(amounts as QuantitiesLike, options);
   }
 
   /** @internal */
   static check(demand: unknown, mustFit: boolean): void {
     if (!(demand instanceof Demand)) refuseArgument("a demand", `a Demand, such as new Demand("cpus:1")`, demand);
     if (!(#wanted in demand)) refuseCopy("Demand");
-    if (mustFit && demand.#hasPartOfGpu) refusePartOfGpu(demand.#wanted);
+    if (mustFit && demand.#wanted.fault !== undefined) fail("INVALID_ARGUMENT", demand.#wanted.fault);
+  }
+
+  /** @internal The same, but taking something else or counted in another group. */
+  variant({ wanted = this.#wanted, group }: { wanted?: Wanted; group?: string }): Demand {
+    const { rules, spreadBy, group: own } = this.#affinity;
+    const groupSignature = group === undefined ? this.groupSignature : undefined;
+    return new Demand(wanted, new Affinity(rules, spreadBy, group ?? own, groupSignature));
   }
 
   /** @internal */
@@ -89,11 +87,6 @@ export class Demand {
   /** @internal */
   get affinity(): Affinity {
     return this.#affinity;
-  }
-
-  /** @internal The amounts, with the fixed members counted in. */
-  get quantities(): Cell {
-    return this.#wanted.quantities;
   }
 
   /** @internal Equal exactly for equal demands. */
@@ -146,11 +139,6 @@ export class Demand {
 /** @internal `mustFit` is false where nothing will be taken for it. */
 export function checkDemand(demand: unknown, mustFit = true): asserts demand is Demand {
   Demand.check(demand, mustFit);
-}
-
-/** `toJSON` writes these three even where they say nothing. */
-function isAsStored({ fixed, revocable, constraints }: DemandOptions): boolean {
-  return Array.isArray(fixed) && revocable !== undefined && constraints !== undefined;
 }
 
 function isCap(rule: Rule): rule is MaxPerValue {

@@ -47,6 +47,8 @@ export class Wanted implements Needs {
   readonly ports: NamedPorts | undefined;
   /** Whether only the usable amount of each name decides if it fits. */
   readonly isPlain: boolean;
+  /** Why nothing may be taken for it. A stored demand must open, so this is thrown only where it would be taken. */
+  readonly fault: string | undefined;
 
   constructor(given: QuantitiesLike, takeOptions: TakeOptions) {
     const { fixed: givenFixed, ports: givenPorts, pick } = takeOptions;
@@ -81,6 +83,7 @@ export class Wanted implements Needs {
     this.options = options;
     this.ports = ports;
     this.isPlain = !hasFixed && !hasDetails && !options.revocable;
+    this.fault = faultOf(amounts, names, options);
   }
 }
 
@@ -97,18 +100,16 @@ function isPorts({ name }: Descriptor): boolean {
   return name === "ports" || name === "ephemeral_ports";
 }
 
-/** @internal A master refuses a task with a fraction of a gpu. */
-export function hasPartOfGpu({ amounts, names }: Wanted): boolean {
-  return names.some(isGpus) && !Number.isInteger(totalOf(amounts, GPUS));
+function faultOf(amounts: Cell, names: readonly Descriptor[], { reserved }: AccessOptions): string | undefined {
+  // A master refuses a task with a fraction of a gpu.
+  const gpus = names.some(isGpus) ? totalOf(amounts, GPUS) : 0;
+  if (!Number.isInteger(gpus)) return `the number of gpus must be whole, not ${gpus}`;
+  if (typeof reserved !== "object" || Object.keys(reserved.labels).length > 0) return undefined;
+  return `reserved has no labels, so it would take any service's reservation; name one, or use reserved: "only"`;
 }
 
 function isGpus({ name }: Descriptor): boolean {
   return name === GPUS.name;
-}
-
-/** @internal */
-export function refusePartOfGpu({ amounts }: Wanted): never {
-  return refuseArgument("the number of gpus", "whole", totalOf(amounts, GPUS));
 }
 
 function readFixed(fixed: ResourcesLike): Cell {

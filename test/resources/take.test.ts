@@ -121,7 +121,7 @@ describe("take", (test) => {
       refuses(() => new Demand(tiny), "INVALID_RESOURCE", /rounds to nothing/);
     }
     for (const half of ["gpus:0.5", { gpus: 1.5 }, Quantities.from("gpus:0.5"), Resources.from("gpus:0.5")]) {
-      refuses(() => new Demand(half), "INVALID_ARGUMENT", /gpus must be whole/);
+      refuses(() => take("gpus:4", half), "INVALID_ARGUMENT", /gpus must be whole/);
     }
     same(take("cpus:1;gpus:4", { cpus: 0, gpus: 0.1 * 3 * 10 }), "gpus:3");
   });

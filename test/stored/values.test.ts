@@ -31,7 +31,6 @@ describe("stored values", (test) => {
     const refusal = { code: "INVALID_ARGUMENT", message: "the number of gpus must be whole, not 0.5" };
     assert.throws(() => cluster.place(demand), refusal);
     assert.throws(() => cluster.total("a").take(demand), refusal);
-    assert.throws(() => new library.Demand(amounts), refusal);
   });
 
   test("hosts of format version 1 open whole, and the same offers do not save them again", async () => {
