@@ -3,28 +3,42 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { ResourceError } from "resource-math";
+import { againstEarlier, turnsAgainst } from "./earlier.js";
 import { footprint } from "./footprint.js";
 import { assignedTurn, inOwnProcess } from "./isolation.js";
 import { installPeers, peersOf, without } from "./peers.js";
+import { comparison } from "./report/comparison.js";
 import { report } from "./report/report.js";
+import { EARLIER, OURS, type Run } from "./row.js";
 import { QUESTIONS } from "./rows/all.js";
 import { runCommand, runRows, turnsOf, userPath } from "./run.js";
 
-const USAGE = `npm run bench -- [filter…] [--quick] [--no-peers] [--out FOLDER]
+const USAGE = `npm run bench -- [filter…] [--quick] [--no-peers] [--against COMMIT] [--out FOLDER]
 
   filter      run only the rows whose name matches one of these regular expressions; "footprint" is sizes and memory
   --quick     a rough look: one short pass, in one process
   --no-peers  leave out the other npm packages
+  --against   race the package as it was at this commit, and nothing else; the first run builds it
   --out       where results.json and results.md go (default: build/bench)`;
 
 /** Rows that are close to a target are repeated until the run has taken this long. */
 const REPEAT_SECONDS = 16 * 60;
 
+function finish(run: Run, text: string, folder: string): void {
+  console.log(text);
+  if (run.failures.length > 0) process.exitCode = 1;
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, "results.json"), JSON.stringify(run, null, 2));
+  writeFileSync(join(folder, "results.md"), `${text}\n`);
+  console.error(`\nWrote results.json and results.md to ${folder}, after ${Math.round(process.uptime())} s`);
+}
+
 runCommand(async () => {
   const flag = { type: "boolean" } as const;
+  const text = { type: "string" } as const;
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { quick: flag, "no-peers": flag, out: { type: "string" }, help: { ...flag, short: "h" } },
+    options: { quick: flag, "no-peers": flag, against: text, out: text, help: { ...flag, short: "h" } },
   });
   if (values.help) return console.log(USAGE);
   const filter = new RegExp(positionals.join("|"));
@@ -32,12 +46,18 @@ runCommand(async () => {
   const turn = assignedTurn();
   if (turn) {
     const row = rows.find(({ name }) => name === turn.row)!;
-    return console.log(JSON.stringify(await turnsOf(0.1)(row, turn.label)));
+    return console.log(JSON.stringify(await turnsOf(0.1)(row, turn.label.replace(EARLIER, OURS))));
   }
 
   const hasFootprint = filter.test("footprint");
   if (rows.length === 0 && !hasFootprint)
     throw new ResourceError("INVALID_ARGUMENT", `no row matches ${String(filter)}\n${USAGE}`);
+
+  const folder = values.out === undefined ? "build/bench" : userPath(values.out);
+  if (values.against !== undefined) {
+    const run = await runRows(rows.map(againstEarlier), turnsAgainst(values.against), values.quick ? 0 : Infinity);
+    return finish(run, comparison(run, values.against), join(folder, "against"));
+  }
 
   const missing = values["no-peers"] ? peersOf(rows) : installPeers(peersOf(rows));
   const runnable = rows.map((row) => without(missing, row));
@@ -45,13 +65,5 @@ runCommand(async () => {
     ? runRows(runnable, turnsOf(0.08))
     : runRows(runnable, inOwnProcess, REPEAT_SECONDS));
   const run = { ...timed, footprint: hasFootprint ? await footprint() : undefined };
-  const text = report(run, QUESTIONS) + (missing.length > 0 ? `\n\nLeft out: ${missing.join(", ")}.` : "");
-  console.log(text);
-  if (run.failures.length > 0) process.exitCode = 1;
-
-  const folder = values.out === undefined ? "build/bench" : userPath(values.out);
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, "results.json"), JSON.stringify(run, null, 2));
-  writeFileSync(join(folder, "results.md"), `${text}\n`);
-  console.error(`\nWrote results.json and results.md to ${folder}, after ${Math.round(process.uptime())} s`);
+  finish(run, report(run, QUESTIONS) + (missing.length > 0 ? `\n\nLeft out: ${missing.join(", ")}.` : ""), folder);
 });

@@ -1,6 +1,7 @@
 // Each turn runs in a process of its own, so that no contestant's object shapes or garbage slow another.
 import { spawnSync } from "node:child_process";
-import type { Outcome, Turn } from "./measure.js";
+import type { Outcome } from "./measure.js";
+import type { Row } from "./row.js";
 
 const VARIABLE = "RESOURCE_MATH_TURN";
 
@@ -16,11 +17,11 @@ export function assignedTurn(): Assignment | undefined {
 }
 
 /** Starts this program again, which must print the outcome of its assigned turn as JSON. */
-export const inOwnProcess: Turn = (row, label) => {
+export function inOwnProcess(row: Row, label: string, program = process.argv[1]!): Outcome {
   // A turn needs no certificates, and reading extra ones can triple the time that Node takes to start.
   const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, [VARIABLE]: JSON.stringify({ row: row.name, label }) };
-  const args = ["--expose-gc", ...process.argv.slice(1)];
+  const args = ["--expose-gc", program, ...process.argv.slice(2)];
   const { status, stdout, stderr } = spawnSync(process.execPath, args, { env, encoding: "utf8", maxBuffer: Infinity });
-  if (status !== 0) throw new Error(`${label} failed with ${stderr.split("\n", 1)[0]}`);
+  if (status !== 0) throw new Error(`${label} failed with ${/^\w*error.*/im.exec(stderr)?.[0] ?? stderr}`);
   return JSON.parse(stdout) as Outcome;
-};
+}

@@ -2,6 +2,7 @@ export const OURS = "resource-math";
 export const NODE = "Node";
 export const BY_HAND = "by hand";
 export const NEIGHBOUR = "easy neighbour";
+export const EARLIER = "the earlier commit";
 
 /** Work that can be repeated for ever. `run` is always given a multiple of 2. */
 export interface Loop {
@@ -58,6 +59,8 @@ export interface Result extends Timing {
   readonly name: string;
   readonly nsOnOneOperand?: number;
   readonly rivals: readonly Rival[];
+  /** Set if the earlier commit failed, or gave another answer. */
+  readonly whyNotEarlier?: string;
 }
 
 /** A figure that is not a race. */
