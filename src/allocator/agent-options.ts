@@ -1,7 +1,7 @@
 // Reading what is said of a new agent besides its total.
 import { type AttributeList, NO_ATTRIBUTES, readAttributes } from "../formats/attributes.js";
 import { type Cell, isEmpty, minus, plus } from "../kernel/arithmetic.js";
-import { withFlags } from "../kernel/queries.js";
+import { withoutFlags } from "../kernel/queries.js";
 import { checkArray, checkBoolean, checkObject, checkOptions, checkString } from "../model/arguments.js";
 import { SHARED } from "../model/descriptor.js";
 import type { AttributesLike } from "../model/json.js";
@@ -91,7 +91,7 @@ export function sumOfUsage(used: readonly CheckedUsage[], agentId: string): Cell
 export function matchAll(total: Cell, used: readonly CheckedUsage[]): Cell[] {
   let free = total;
   const take = (part: Cell): Cell => {
-    free = minus(free, withFlags(part, 0, SHARED));
+    free = minus(free, withoutFlags(part, SHARED));
     return part;
   };
   const exact = used.map(({ resources }) => take(exactPartOf(free, resources)));

@@ -1,8 +1,8 @@
 // Who holds what. Every change moves totals, shares and quota consumption by its difference.
 import { add, Cell, contains, copy, isEmpty, NOTHING, plus, seal, subtract, writable } from "../kernel/arithmetic.js";
-import { flagsIn, quantitiesOf, withFlags } from "../kernel/queries.js";
+import { flagsIn, scalarTotals, scalarTotalsWithout, withoutFlags } from "../kernel/queries.js";
 import { assert } from "../model/assert.js";
-import { RESERVED, SCALAR, SHARED } from "../model/descriptor.js";
+import { RESERVED, SHARED } from "../model/descriptor.js";
 import { freeOf } from "../resources/usage.js";
 import type { Agent } from "./agent.js";
 import { type Holding, Holdings } from "./holdings.js";
@@ -55,8 +55,8 @@ export class Books {
 
   /** If the cluster's sum overflows, nothing changes. */
   setTotal(agent: Agent, total: Cell): void {
-    const earlier = agent.total === NOTHING ? NOTHING : quantitiesOf(agent.total, SCALAR, 0, this.earlierScalars);
-    this.roles.tree.changeTotals(earlier, quantitiesOf(total, SCALAR, 0, this.scalars));
+    const earlier = agent.total === NOTHING ? NOTHING : scalarTotals(agent.total, this.earlierScalars);
+    this.roles.tree.changeTotals(earlier, scalarTotals(total, this.scalars));
     agent.total = seal(total);
     agent.flags = flagsIn(total);
     if (agent.reserved) this.quota.unreserve(agent.reserved);
@@ -80,7 +80,7 @@ export class Books {
 
   /** Throws if usage of this much more could not be counted. */
   checkCountable(resources: Cell): void {
-    plus(this.roles.root.usage, quantitiesOf(resources, SCALAR, 0, this.scalars), this.scalars);
+    plus(this.roles.root.usage, scalarTotals(resources, this.scalars), this.scalars);
   }
 
   /** Throws if offering all that is free could overflow, which takes agents that hold more than their totals. */
@@ -91,7 +91,7 @@ export class Books {
     } catch {
       const sum = copy(root.usage, this.earlierScalars);
       for (const agent of this.agents.values()) {
-        if (agent.isActive) add(sum, quantitiesOf(this.freeOn(agent), SCALAR, 0, this.scalars));
+        if (agent.isActive) add(sum, scalarTotals(this.freeOn(agent), this.scalars));
       }
     }
   }
@@ -219,11 +219,11 @@ export class Books {
   /** The holding does not have the resources at this point, whether it is gaining or losing them. */
   private count({ client, agent }: Holding, resources: Cell, flags: number, isGained: boolean): void {
     const { tree } = this.roles;
-    const scalars = quantitiesOf(resources, SCALAR, SHARED, this.scalars);
+    const scalars = scalarTotalsWithout(resources, SHARED, this.scalars);
     if (isGained) tree.charge(client, scalars);
     else tree.credit(client, scalars);
 
-    const plain = flags & NOT_PLAIN ? quantitiesOf(resources, SCALAR, NOT_PLAIN, scalars) : scalars;
+    const plain = flags & NOT_PLAIN ? scalarTotalsWithout(resources, NOT_PLAIN, scalars) : scalars;
     if (isGained) this.quota.hold(client.role.account!, plain);
     else this.quota.letGo(client.role.account!, plain);
     if (flags & SHARED) this.volumes.count(client, agent, resources, isGained);
@@ -231,7 +231,7 @@ export class Books {
 }
 
 function withoutShared(resources: Cell, flags: number, into: Cell): Cell {
-  return flags & SHARED ? withFlags(resources, 0, SHARED, into) : resources;
+  return flags & SHARED ? withoutFlags(resources, SHARED, into) : resources;
 }
 
 /** An agent is usually offered whole and declined whole, and then its resources need not be copied at all. */

@@ -1,8 +1,8 @@
 // What a framework would be offered out of one agent's free resources. Most would get the same as the one asked before,
 // so a candidate is worked out again only for those that differ.
 import { Cell, isEmpty, minus, NOTHING } from "../kernel/arithmetic.js";
-import { ALLOCATABLE_TO, covers, shrink, withFlags, withRole } from "../kernel/queries.js";
-import { GPUS, RESERVED, SCALAR } from "../model/descriptor.js";
+import { ALLOCATABLE_TO, covers, scalarsWithout, shrink, withoutFlags, withRole } from "../kernel/queries.js";
+import { GPUS, RESERVED } from "../model/descriptor.js";
 import { Pile } from "../runtime/pile.js";
 import type { Agent } from "./agent.js";
 import { findCovering, type FilterGroup } from "./filters.js";
@@ -117,9 +117,9 @@ export class Candidates {
 
     let part = this.whole.resources;
     if (role !== undefined) part = withRole(part, ALLOCATABLE_TO, role.part, refusedFlags, this.eligibleCell);
-    else if (refusedFlags !== 0) part = withFlags(part, 0, refusedFlags, this.eligibleCell);
+    else if (refusedFlags !== 0) part = withoutFlags(part, refusedFlags, this.eligibleCell);
     if (spentNames !== 0) {
-      const plain = withFlags(part, SCALAR, NOT_PLAIN, this.spent);
+      const plain = scalarsWithout(part, NOT_PLAIN, this.spent);
       const spent = shrink(plain, this.ledger.maskOf(spentNames), plain);
       part = minus(part, spent, this.eligibleCell);
     }

@@ -1,7 +1,6 @@
 // Cutting the plain part of an offer to guarantees, limits and the room that other roles' guarantees need.
 import { add, Cell, contains, copy, isEmpty, minus, NOTHING, overlaps, subtract } from "../kernel/arithmetic.js";
-import { cappedTo, isWithin, quantitiesOf, shrink, withFlags } from "../kernel/queries.js";
-import { SCALAR } from "../model/descriptor.js";
+import { cappedTo, isWithin, quantitiesOf, scalarsWithout, scalarTotalsWithout, shrink } from "../kernel/queries.js";
 import { type Account, NOT_PLAIN, type QuotaLedger } from "./quota.js";
 
 /** Where the result of a cut goes. */
@@ -38,35 +37,35 @@ export class Headroom {
 
   /** Whether any plain resource here could go toward a guarantee. */
   wantsAnyOf(free: Cell): boolean {
-    return overlaps(quantitiesOf(free, SCALAR, NOT_PLAIN, this.amounts), this.need);
+    return overlaps(scalarTotalsWithout(free, NOT_PLAIN, this.amounts), this.need);
   }
 
   /** Returns `resources` if all of it may be offered, and nothing unless some goes toward the guarantee. */
   cutToGuarantee(resources: Cell, account: Account, into: Cut): Cell {
     const { unmet } = account;
-    const amounts = quantitiesOf(resources, SCALAR, NOT_PLAIN, into.towardGuarantee);
+    const amounts = scalarTotalsWithout(resources, NOT_PLAIN, into.towardGuarantee);
     if (!overlaps(unmet, amounts)) return NOTHING;
     if (contains(unmet, amounts)) return resources;
-    const plain = withFlags(resources, SCALAR, NOT_PLAIN, this.plain);
+    const plain = scalarsWithout(resources, NOT_PLAIN, this.plain);
     const guaranteed = shrink(plain, unmet, this.guaranteed);
     if (isEmpty(guaranteed)) return NOTHING;
     subtract(plain, guaranteed);
-    return this.cutExtra(resources, plain, account, quantitiesOf(guaranteed, 0, 0, into.towardGuarantee), into);
+    return this.cutExtra(resources, plain, account, quantitiesOf(guaranteed, into.towardGuarantee), into);
   }
 
   /** Returns `resources` if all of it may be offered. */
   cutToLimits(resources: Cell, account: Account | undefined, into: Cut): Cell {
-    const amounts = quantitiesOf(resources, SCALAR, NOT_PLAIN, this.amounts);
+    const amounts = scalarTotalsWithout(resources, NOT_PLAIN, this.amounts);
     const isAllowed = account?.allowance === undefined || isWithin(amounts, NOTHING, account.allowance);
     if (isAllowed && (!this.isNeeded || contains(this.spare(), amounts))) return resources;
-    return this.cutExtra(resources, withFlags(resources, SCALAR, NOT_PLAIN, this.plain), account, NOTHING, into);
+    return this.cutExtra(resources, scalarsWithout(resources, NOT_PLAIN, this.plain), account, NOTHING, into);
   }
 
   /** `extra` is the plain part of `resources` that no guarantee asks for. It is overwritten. */
   private cutExtra(resources: Cell, extra: Cell, account: Account | undefined, guaranteed: Cell, into: Cut): Cell {
     const offered = minus(resources, extra, into.resources);
     if (account?.allowance !== undefined) {
-      const amounts = quantitiesOf(extra, 0, 0, this.amounts);
+      const amounts = quantitiesOf(extra, this.amounts);
       shrink(extra, cappedTo(amounts, guaranteed, account.allowance, amounts), extra);
     }
     if (this.isNeeded) shrink(extra, this.spare(), extra);

@@ -148,7 +148,7 @@ function checkUnshared(volume: Entry): void {
 export function totalAfter(agent: Agent, operations: readonly Operation[], offered: Cell): Cell {
   const total = applyOperations(agent.total, operations);
   const steps = operations.flatMap((operation) => operation.steps);
-  const gone = withFlags(build(steps.flatMap(({ removed }) => removed)), SHARED, 0);
+  const gone = withFlags(build(steps.flatMap(({ removed }) => removed)), SHARED);
   if (!isEmpty(gone) && overlaps(sharedElsewhere(agent, offered), gone)) {
     fail("INVALID_OPERATION", `${brief(gone)} is still offered or in use elsewhere`);
   }
@@ -162,7 +162,7 @@ function checkDistinctIds(total: Cell, steps: readonly Step[]): void {
   const nameOf = ({ role, traits }: Descriptor): string =>
     `${JSON.stringify(traits.disk!.persistence!.id)} of the role ${role}`;
   if (!steps.some(({ added }) => added.some(isVolume))) return;
-  const names = new Set(descriptorsOf(withFlags(total, PERSISTENT, 0)).map(nameOf));
+  const names = new Set(descriptorsOf(withFlags(total, PERSISTENT)).map(nameOf));
   for (const { removed, added } of steps) {
     for (const { descriptor } of removed.filter(isVolume)) names.delete(nameOf(descriptor));
     for (const { descriptor } of added.filter(isVolume)) {

@@ -1,8 +1,8 @@
 // Quota: what each top-level role has consumed, and the headroom that guarantees need.
 import { add, Cell, copy, isEmpty, minus, NOTHING, overlaps, plus, subtract, writable } from "../kernel/arithmetic.js";
 import { build } from "../kernel/entries.js";
-import { type LimitCells, maskOf, namesIn, quantitiesOf, splitByRole } from "../kernel/queries.js";
-import { quantityNamed, RESERVED, REVOCABLE, SCALAR, SHARED } from "../model/descriptor.js";
+import { type LimitCells, maskOf, namesIn, scalarTotals, scalarTotalsWithout, splitByRole } from "../kernel/queries.js";
+import { quantityNamed, RESERVED, REVOCABLE, SHARED } from "../model/descriptor.js";
 import { amountEntry } from "../model/entries.js";
 import { topLevelOf } from "../model/roles.js";
 import { Pile } from "../runtime/pile.js";
@@ -110,7 +110,7 @@ export class QuotaLedger {
     const byTopLevel = new Map<string, Cell>();
     for (const { role, cell } of splitByRole(total, false)!) {
       const topLevel = topLevelOf(role);
-      byTopLevel.set(topLevel, plus(byTopLevel.get(topLevel) ?? NOTHING, quantitiesOf(cell, SCALAR)));
+      byTopLevel.set(topLevel, plus(byTopLevel.get(topLevel) ?? NOTHING, scalarTotals(cell)));
     }
     return Array.from(byTopLevel, ([role, scalars]) => {
       const account = this.open(role);
@@ -131,13 +131,13 @@ export class QuotaLedger {
 
   addRoom(free: Cell): void {
     if (this.room === undefined) return;
-    add(this.room, quantitiesOf(free, SCALAR, NOT_PLAIN, this.plain));
+    add(this.room, scalarTotalsWithout(free, NOT_PLAIN, this.plain));
     this.version++;
   }
 
   removeRoom(free: Cell): void {
     if (this.room === undefined) return;
-    subtract(this.room, quantitiesOf(free, SCALAR, NOT_PLAIN, this.plain));
+    subtract(this.room, scalarTotalsWithout(free, NOT_PLAIN, this.plain));
     this.version++;
   }
 

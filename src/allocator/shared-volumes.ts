@@ -12,7 +12,7 @@ export class SharedVolumes {
 
   /** Moves usage by the volumes among `resources`, which the client is about to gain or has just lost. */
   count(client: Client, agent: Agent, resources: Cell, isGained: boolean): void {
-    const volumes = withFlags(resources, SHARED, 0, this.uncounted);
+    const volumes = withFlags(resources, SHARED, this.uncounted);
     for (let node: RoleTreeNode | undefined = client; node !== undefined; node = node.parent) {
       if (!hasOwnUsage(node)) continue;
       for (
@@ -25,8 +25,8 @@ export class SharedVolumes {
         dropEveryCopy(volumes, holding.allocated);
       }
       if (isEmpty(volumes)) return;
-      if (isGained) add(node.usage, quantitiesOf(volumes, 0, 0, this.amounts));
-      else subtract(node.usage, quantitiesOf(volumes, 0, 0, this.amounts));
+      if (isGained) add(node.usage, quantitiesOf(volumes, this.amounts));
+      else subtract(node.usage, quantitiesOf(volumes, this.amounts));
     }
   }
 }
@@ -35,8 +35,8 @@ export class SharedVolumes {
 export function sharedElsewhere(agent: Agent, own: Cell): Cell {
   const copies = new Cell();
   for (let holding = agent.firstHolding; holding !== undefined; holding = holding.nextOnAgent) {
-    add(copies, withFlags(holding.offered, SHARED, 0));
-    add(copies, withFlags(holding.allocated, SHARED, 0));
+    add(copies, withFlags(holding.offered, SHARED));
+    add(copies, withFlags(holding.allocated, SHARED));
   }
   return minus(copies, own);
 }

@@ -39,10 +39,22 @@ function filtered(cell: Cell, required: number, refused: number, relation: numbe
   return kept === block && into === undefined ? cell.clone() : deliver(kept, into);
 }
 
-/** The entries with every flag in `required` and none in `refused`. */
-export function withFlags(cell: Cell, required: number, refused: number, into?: Cell): Cell {
+/** The entries with all of these flags. */
+export function withFlags(cell: Cell, flags: number, into?: Cell): Cell {
   beginOperation();
-  return filtered(cell, required, refused, ANY, 0, into);
+  return filtered(cell, flags, 0, ANY, 0, into);
+}
+
+/** The entries with none of these flags. */
+export function withoutFlags(cell: Cell, flags: number, into?: Cell): Cell {
+  beginOperation();
+  return filtered(cell, 0, flags, ANY, 0, into);
+}
+
+/** The scalar entries with none of these flags. */
+export function scalarsWithout(cell: Cell, flags: number, into?: Cell): Cell {
+  beginOperation();
+  return filtered(cell, SCALAR, flags, ANY, 0, into);
 }
 
 export function withName(cell: Cell, name: Descriptor): Cell {
@@ -122,9 +134,22 @@ export function flagsIn(cell: Cell): number {
   return wasm.flagsIn(open(cell));
 }
 
-/** Amounts by name, of the entries with every flag in `required` and none in `refused`. */
-export function quantitiesOf(cell: Cell, required = 0, refused = 0, into?: Cell): Cell {
-  return deliver(wasm.quantities(open(cell), required, refused), into);
+/** Amounts by name. Ranges and sets count their members. */
+export function quantitiesOf(cell: Cell, into?: Cell): Cell {
+  return deliver(wasm.quantities(open(cell), 0, 0), into);
+}
+
+export function quantitiesWithout(cell: Cell, flags: number): Cell {
+  return copyOut(wasm.quantities(open(cell), 0, flags));
+}
+
+/** The quantities of the scalars alone. */
+export function scalarTotals(cell: Cell, into?: Cell): Cell {
+  return scalarTotalsWithout(cell, 0, into);
+}
+
+export function scalarTotalsWithout(cell: Cell, flags: number, into?: Cell): Cell {
+  return deliver(wasm.quantities(open(cell), SCALAR, flags), into);
 }
 
 /** Whether the cell has at least these quantities, whatever their metadata. */

@@ -17,7 +17,7 @@ import { subtract } from "./arithmetic.js";
 import { countAt, descriptorAt, entryAt } from "./block.js";
 import { type Address, views } from "./instance.js";
 import { rowOf, rowOfStack } from "./keys.js";
-import { flagsIn, withFlags } from "./queries.js";
+import { flagsIn, withoutFlags } from "./queries.js";
 import { queriesModule } from "./queries-module.js";
 
 export { BARRED, MOUNTED, ONLY_RESERVED, OPEN } from "../../assembly/layout.js";
@@ -93,7 +93,7 @@ export function countTakes(pool: Cell, needs: Needs, isOffer: boolean): number {
 
 /** Removes what `choose` gave. A shared volume stays, since any number of tasks may use it. */
 export function removeTaken(pool: Cell, taken: Cell, { details }: Needs): void {
-  subtract(pool, details !== undefined && flagsIn(taken) & SHARED ? withFlags(taken, 0, SHARED) : taken);
+  subtract(pool, details !== undefined && flagsIn(taken) & SHARED ? withoutFlags(taken, SHARED) : taken);
 }
 
 function run(counts: boolean, pool: Cell, needs: Needs, mode: number): number {

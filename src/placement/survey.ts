@@ -1,7 +1,7 @@
 // `howMany` and `explain`: passes over the columns, with the exact take only where they cannot see.
 import { equals } from "../kernel/arithmetic.js";
 import { descriptorsOf } from "../kernel/entries.js";
-import { membersOf, quantitiesOf } from "../kernel/queries.js";
+import { membersOf, quantitiesOf, quantitiesWithout } from "../kernel/queries.js";
 import { RESERVED, SCALAR } from "../model/descriptor.js";
 import type { Demand } from "../resources/demand.js";
 import { howMany, shortNames } from "../resources/fit.js";
@@ -168,5 +168,5 @@ function isRegular(site: Site, hasRole: boolean, isOffer: boolean): boolean {
       return false;
   }
   // A member that two entries hold is taken once.
-  return types.size === descriptors.length || equals(quantitiesOf(membersOf(total)), quantitiesOf(total, 0, SCALAR));
+  return types.size === descriptors.length || equals(quantitiesOf(membersOf(total)), quantitiesWithout(total, SCALAR));
 }

@@ -3,7 +3,7 @@ import { printResources } from "../formats/print.js";
 import { printSet } from "../formats/values.js";
 import { Cell, clone, intersect, minus } from "../kernel/arithmetic.js";
 import { descriptorsOf, entriesOf } from "../kernel/entries.js";
-import { membersOf, quantitiesOf, totalOf, withFlags, withName } from "../kernel/queries.js";
+import { membersOf, quantitiesOf, quantitiesWithout, totalOf, withFlags, withName } from "../kernel/queries.js";
 import { choose, chooseMost, countTakes, type Needs, removeTaken } from "../kernel/take.js";
 import { type Descriptor, PERSISTENT } from "../model/descriptor.js";
 import { checkLimit } from "../model/limits.js";
@@ -77,13 +77,11 @@ function shortOfName(name: Descriptor, pool: Cell, most: Cell, { quantities, fix
 }
 
 function amountsIn(taken: Cell): Cell {
-  return quantitiesOf(taken, 0, PERSISTENT);
+  return quantitiesWithout(taken, PERSISTENT);
 }
 
 function volumesIn(cell: Cell): Set<string> {
-  return new Set(
-    descriptorsOf(withFlags(cell, PERSISTENT, 0)).map(({ extras }) => extras!.fields.disk!.persistence!.id),
-  );
+  return new Set(descriptorsOf(withFlags(cell, PERSISTENT)).map(({ extras }) => extras!.fields.disk!.persistence!.id));
 }
 
 function missingVolumes(taken: Cell, { details }: Needs): string[] {

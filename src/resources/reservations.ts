@@ -3,7 +3,7 @@ import { refuseUnreserved } from "../formats/operations.js";
 import { checkRefinement } from "../formats/reservations.js";
 import { type Cell, clone, contains, equals, isEmpty, minus, NOTHING, plus } from "../kernel/arithmetic.js";
 import { build, entriesOf } from "../kernel/entries.js";
-import { flagsIn, quantitiesOf } from "../kernel/queries.js";
+import { flagsIn, quantitiesWithout } from "../kernel/queries.js";
 import {
   ANY_ROLE,
   drawLike,
@@ -85,7 +85,7 @@ export function find(pool: Cell, targets: Cell): Cell | undefined {
 function reducedApart(targets: Cell, likeness: Likeness): Cell[] {
   if (!(flagsIn(targets) & RESERVED)) return [targets];
   const reduced = reducedTo(targets, likeness);
-  if (contains(quantitiesOf(reduced, 0, SCALAR), quantitiesOf(targets, 0, SCALAR))) return [reduced];
+  if (contains(quantitiesWithout(reduced, SCALAR), quantitiesWithout(targets, SCALAR))) return [reduced];
   const entries = entriesOf(targets);
   const halves = [entries.slice(0, entries.length >> 1), entries.slice(entries.length >> 1)];
   return halves.flatMap((half) => reducedApart(build(half), likeness));

@@ -252,17 +252,18 @@ export class Resources extends HoldsResources {
 
   /** The scalar entries. */
   scalars(): Resources {
-    return this.withFlags(SCALAR, 0);
+    return new Resources(query.withFlags(this.cell, SCALAR));
   }
 
   /** The entries reserved for exactly this role, or for any if none is given. */
   reserved(role?: string): Resources {
-    return role == null ? this.withFlags(RESERVED, 0) : this.withRole(query.RESERVED_TO, role);
+    if (role != null) return this.withRole(query.RESERVED_TO, role);
+    return new Resources(query.withFlags(this.cell, RESERVED));
   }
 
   /** The entries with no reservation. */
   unreserved(): Resources {
-    return this.withFlags(0, RESERVED);
+    return new Resources(query.withoutFlags(this.cell, RESERVED));
   }
 
   /** The entries that are unreserved, or reserved for this role or an ancestor. */
@@ -282,27 +283,27 @@ export class Resources extends HoldsResources {
 
   /** The persistent volumes. */
   persistentVolumes(): Resources {
-    return this.withFlags(PERSISTENT, 0);
+    return new Resources(query.withFlags(this.cell, PERSISTENT));
   }
 
   /** The revocable entries. */
   revocable(): Resources {
-    return this.withFlags(REVOCABLE, 0);
+    return new Resources(query.withFlags(this.cell, REVOCABLE));
   }
 
   /** The entries that are not revocable. */
   nonRevocable(): Resources {
-    return this.withFlags(0, REVOCABLE);
+    return new Resources(query.withoutFlags(this.cell, REVOCABLE));
   }
 
   /** The shared volumes. */
   shared(): Resources {
-    return this.withFlags(SHARED, 0);
+    return new Resources(query.withFlags(this.cell, SHARED));
   }
 
   /** The entries that are not shared. */
   nonShared(): Resources {
-    return this.withFlags(0, SHARED);
+    return new Resources(query.withoutFlags(this.cell, SHARED));
   }
 
   /** A new value with every entry allocated to this role. */
@@ -333,7 +334,7 @@ export class Resources extends HoldsResources {
 
   /** The scalars, with only their names and amounts. */
   createStrippedScalarQuantity(): Resources {
-    return new Resources(query.quantitiesOf(this.cell, SCALAR));
+    return new Resources(query.scalarTotals(this.cell));
   }
 
   /**
@@ -347,11 +348,8 @@ export class Resources extends HoldsResources {
       return new Resources(query.shrink(this.cell, quantities));
     }
     checkCuttable(this.cell, bounds.mask);
-    const scalars = query.shrink(
-      this.cell,
-      query.cappedTo(query.quantitiesOf(this.cell, SCALAR), kernel.NOTHING, bounds),
-    );
-    return new Resources(kernel.plus(scalars, query.withFlags(this.cell, 0, SCALAR)));
+    const scalars = query.shrink(this.cell, query.cappedTo(query.scalarTotals(this.cell), kernel.NOTHING, bounds));
+    return new Resources(kernel.plus(scalars, query.withoutFlags(this.cell, SCALAR)));
   }
 
   /** A new value after RESERVE, UNRESERVE, CREATE, DESTROY, GROW_VOLUME or SHRINK_VOLUME operations. */
@@ -421,10 +419,6 @@ export class Resources extends HoldsResources {
     return `Resources ${this.toString()}`;
   }
 
-  private withFlags(required: number, refused: number): Resources {
-    return new Resources(query.withFlags(this.cell, required, refused));
-  }
-
   private withRole(relation: number, role: string): Resources {
     return new Resources(query.withRole(this.cell, relation, roleNamed(role)));
   }
@@ -447,7 +441,7 @@ function compareRoles(a: { role: string }, b: { role: string }): number {
 }
 
 function checkCuttable(cell: Cell, quantities: Cell): void {
-  const counts = query.quantitiesOf(cell, 0, SCALAR);
+  const counts = query.quantitiesWithout(cell, SCALAR);
   if (kernel.overlaps(counts, quantities)) {
     fail("INVALID_OPERATION", `only scalars can shrink, and ${brief(kernel.intersect(counts, quantities))} is not one`);
   }

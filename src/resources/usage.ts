@@ -21,6 +21,7 @@ import {
   shrink,
   splitByRole,
   withFlags,
+  withoutFlags,
   withoutMembers,
   withRole,
 } from "../kernel/queries.js";
@@ -32,7 +33,7 @@ import { brief } from "./value.js";
 /** The total less what is held, never negative. */
 export function freeOf(total: Cell, held: Cell, into: Cell): Cell {
   // A shared volume stays free, since any number of tasks may use it.
-  if (flagsIn(held) & SHARED) return freeOf(total, withFlags(held, 0, SHARED), into);
+  if (flagsIn(held) & SHARED) return freeOf(total, withoutFlags(held, SHARED), into);
   const free = minus(total, held, into);
   // A port stays in use even if the total now has it under another reservation.
   return contains(total, held) ? free : copy(withoutMembers(free, membersOf(minus(held, total))), free);
@@ -47,7 +48,7 @@ export function checkNotHeld(held: Cell, used: Cell, agentId: string): void {
 
 /** What `free` has of `used` just as it is. Shared volumes need no match. */
 export function exactPartOf(free: Cell, used: Cell): Cell {
-  return plus(withFlags(used, SHARED, 0), intersect(withFlags(used, 0, SHARED), free));
+  return plus(withFlags(used, SHARED), intersect(withoutFlags(used, SHARED), free));
 }
 
 /**
@@ -59,20 +60,21 @@ export function matchUsage(free: Cell, used: Cell): Cell {
   // With no metadata there is nothing else that it could match.
   if (!((flagsIn(free) | flagsIn(used)) & ~(SCALAR | GPUS | ITEM))) return clone(used);
   const exact = exactPartOf(free, used);
-  return plus(exact, matchByName(withFlags(minus(free, exact), 0, SHARED), minus(used, exact)));
+  return plus(exact, matchByName(withoutFlags(minus(free, exact), SHARED), minus(used, exact)));
 }
 
 /** The part of `total` with the names and amounts of `used`, plus the part of `used` that the total lacks. */
 export function matchByName(total: Cell, used: Cell): Cell {
   if (!(flagsIn(total) & RESERVED) && contains(total, used)) return clone(used);
-  const lists = withFlags(total, 0, SCALAR);
+  const lists = withoutFlags(total, SCALAR);
   const matched = minus(lists, withoutMembers(lists, membersOf(used)));
-  add(matched, withoutMembers(withFlags(used, 0, SCALAR), membersOf(total)));
-  for (const revocable of [0, REVOCABLE]) {
-    const [source, amounts] = [total, used].map((cell) => withFlags(cell, SCALAR | revocable, REVOCABLE & ~revocable));
+  add(matched, withoutMembers(withoutFlags(used, SCALAR), membersOf(total)));
+  for (const isRevocable of [false, true]) {
+    const byFlag = isRevocable ? withFlags : withoutFlags;
+    const [source, amounts] = [total, used].map((cell) => byFlag(withFlags(cell, SCALAR), REVOCABLE));
     const { drawn, short } = drawAmounts(source!, amounts!);
     add(matched, drawn);
-    add(matched, revocable ? asRevocable(short) : short);
+    add(matched, isRevocable ? asRevocable(short) : short);
   }
   return matched;
 }
@@ -94,7 +96,7 @@ function drawAmounts(total: Cell, used: Cell): { drawn: Cell; short: Cell } {
   for (const { role, cell } of splitByRole(used, false)!) {
     draw(withRole(left, RESERVED_TO, roleNamed(role)), quantitiesOf(cell));
   }
-  draw(withFlags(left, RESERVED, 0));
+  draw(withFlags(left, RESERVED));
   draw(left);
   draw(used);
   return { drawn, short };

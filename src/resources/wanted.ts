@@ -4,7 +4,7 @@ import { readAmounts, writeAmounts } from "../formats/quantities.js";
 import { checkScalar } from "../formats/values.js";
 import { type Cell, isEmpty, NOTHING, plus, seal } from "../kernel/arithmetic.js";
 import { build, descriptorsOf, entriesOf } from "../kernel/entries.js";
-import { flagsIn, membersOf, quantitiesOf, totalOf } from "../kernel/queries.js";
+import { flagsIn, membersOf, quantitiesOf, scalarTotals, totalOf } from "../kernel/queries.js";
 import type { Access, Details, NamedPick, Needs } from "../kernel/take.js";
 import { isRecord, refuseArgument } from "../model/arguments.js";
 import { type Descriptor, type Entry, quantityNamed, SCALAR } from "../model/descriptor.js";
@@ -59,7 +59,7 @@ export class Wanted implements Needs {
     written.forEach(checkNotVanishing);
 
     const isResources = given instanceof HoldsResources;
-    const amounts = seal(isResources ? quantitiesOf(given.cell, SCALAR) : isValue ? given.cell : build(written));
+    const amounts = seal(isResources ? scalarTotals(given.cell) : isValue ? given.cell : build(written));
     let fixed = isResources ? membersOf(given.cell) : NOTHING;
     if (givenFixed !== undefined) fixed = plus(fixed, readFixed(givenFixed));
     if (ports) fixed = plus(fixed, ports.fixed);

@@ -133,11 +133,11 @@ export class Containers {
   }
 
   private charge(app: App, resources: Cell): void {
-    this.queues.tree.charge(app, quantitiesOf(resources, 0, 0, this.quantities));
+    this.queues.tree.charge(app, quantitiesOf(resources, this.quantities));
   }
 
   private credit(app: App, resources: Cell): void {
-    this.queues.tree.credit(app, quantitiesOf(resources, 0, 0, this.quantities));
+    this.queues.tree.credit(app, quantitiesOf(resources, this.quantities));
     this.queues.noteChange(app);
   }
 

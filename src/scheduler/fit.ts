@@ -48,6 +48,6 @@ export class Fitter {
     const chosen = count > 0 ? this.choose(demand, site, pool) : undefined;
     if (chosen === undefined || !hasMaxAround(app.parent)) return chosen;
     // A whole disk or a volume makes a container larger than its demand.
-    return staysWithinMax(app.parent, quantitiesOf(chosen, 0, 0, this.quantities)) ? chosen : undefined;
+    return staysWithinMax(app.parent, quantitiesOf(chosen, this.quantities)) ? chosen : undefined;
   }
 }

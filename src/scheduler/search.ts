@@ -28,8 +28,8 @@ export class Search {
 
   /** The first request that fits what is free, or may reserve the agent. */
   next(agent: Agent): Request | undefined {
-    quantitiesOf(agent.site.free, 0, 0, this.free);
-    quantitiesOf(agent.capacity, 0, 0, this.capacity);
+    quantitiesOf(agent.site.free, this.free);
+    quantitiesOf(agent.capacity, this.capacity);
     return this.searchQueue(this.books.queues.root, agent, agent.searchedAt);
   }
 
