@@ -2,8 +2,9 @@ export { Allocator, type AllocatorOptions } from "./allocator/allocator.js";
 export type { FrameworkSettings } from "./allocator/settings.js";
 export type { AllocatorMetrics, RoleMetrics } from "./allocator/metrics.js";
 export type { Offer, OfferLike } from "./allocator/offers.js";
-export type { Usage } from "./allocator/agent-options.js";
+export type { Usage } from "./allocator/usage.js";
 export type { Constraint } from "./constraints/rule.js";
+export type { AgentOptions } from "./documents/agent-options.js";
 export { type AgentState, readAgents } from "./documents/agents.js";
 export { kernelMemoryBytes } from "./kernel/memory-size.js";
 export { type ErrorCode, ResourceError } from "./model/error.js";
@@ -13,7 +14,6 @@ export { OfferPool, type OfferPoolOptions, type Settlement } from "./offers/offe
 export { Cluster } from "./placement/cluster.js";
 export type { Placement, RunningTask } from "./placement/leases.js";
 export type { PlaceAllOptions } from "./placement/placer.js";
-export type { AgentOptions } from "./placement/site.js";
 export type { Strategy } from "./placement/strategies.js";
 export { Demand, type DemandOptions } from "./resources/demand.js";
 export type { Shortfall } from "./resources/fit.js";

@@ -1,13 +1,15 @@
+import { type AgentOptions, readAgentOptions } from "../documents/agent-options.js";
 import { type Cell, contains, equals } from "../kernel/arithmetic.js";
 import { checkNewId, lookUp } from "../model/arguments.js";
+import type { Resources } from "../resources/resources.js";
 import { Agent } from "./agent.js";
-import { type AgentDetails, matchAll, sumOfUsage } from "./agent-options.js";
 import type { AgentOrder } from "./agent-order.js";
 import type { Books } from "./books.js";
 import type { Filters } from "./filters.js";
 import type { Frameworks } from "./frameworks.js";
 import { holdingsOn } from "./holdings.js";
 import type { Offer } from "./offers.js";
+import { matchAll, readUsage, sumOfUsage, type Usage } from "./usage.js";
 
 /** Agents as they come and go, and what that does to the offers, usage and filters on them. */
 export class Agents {
@@ -27,8 +29,10 @@ export class Agents {
     return lookUp(this.books.agents, id, "agent");
   }
 
-  add(id: string, total: Cell, { used, attributes, isActive }: AgentDetails): void {
+  add(id: string, total: Cell, options: AgentOptions<readonly Usage[] | Resources> | undefined): void {
     const { books } = this;
+    const { attributes, hostname, used: reported, isActive } = readAgentOptions(options);
+    const used = readUsage(reported);
     checkNewId(books.agents, id, "agent");
     let matched: Cell[] | undefined;
     if (used.length > 0) {
@@ -37,7 +41,10 @@ export class Agents {
       if (!contains(total, sum)) matched = matchAll(total, used);
     }
 
-    const agent = new Agent(id, attributes);
+    const agent = new Agent(
+      id,
+      hostname === undefined ? attributes : [...attributes, { name: "hostname", value: hostname }],
+    );
     agent.isActive = isActive;
     books.addAgent(agent, total);
     this.order.add(agent);

@@ -1,3 +1,4 @@
+import type { AgentOptions } from "../documents/agent-options.js";
 import { writeAttributes } from "../formats/attributes.js";
 import { type Cell, clone, contains, isEmpty, NOTHING, seal } from "../kernel/arithmetic.js";
 import { maskOf } from "../kernel/queries.js";
@@ -13,7 +14,7 @@ import {
 } from "../model/arguments.js";
 import { SHARED } from "../model/descriptor.js";
 import { fail, show } from "../model/error.js";
-import type { Attributes, AttributesLike, OperationJSON } from "../model/json.js";
+import type { Attributes, OperationJSON } from "../model/json.js";
 import { keepUnproxied, refuseCopy } from "../model/opaque.js";
 import { checkReusable } from "../runtime/refill.js";
 import { checkRole } from "../model/roles.js";
@@ -27,7 +28,6 @@ import { matchUsage } from "../resources/usage.js";
 import { brief } from "../resources/value.js";
 import { Clock } from "../runtime/clock.js";
 import { keepSpecimen } from "../runtime/specimens.js";
-import { readAgentOptions, type Usage } from "./agent-options.js";
 import { AgentOrder } from "./agent-order.js";
 import { Agents } from "./agents.js";
 import { Books } from "./books.js";
@@ -39,6 +39,7 @@ import { type AllocatorMetrics, roleMetrics } from "./metrics.js";
 import { Issued, type Offer, type OfferLike } from "./offers.js";
 import { admit, totalAfter } from "./operations.js";
 import { type FrameworkSettings, readQuota, readSubscription } from "./settings.js";
+import type { Usage } from "./usage.js";
 
 /** How an `Allocator` decides. */
 export interface AllocatorOptions {
@@ -118,12 +119,8 @@ export class Allocator {
    * Adds an agent. `used` is what already runs there: it is matched to the total by name, and is never offered.
    * The options may be an agent from `readAgents`, whose `used` is held for the framework `""` in the role `"*"`.
    */
-  addAgent(
-    id: string,
-    total: ResourcesLike,
-    options?: { used?: readonly Usage[] | Resources; attributes?: AttributesLike; hostname?: string; active?: boolean },
-  ): void {
-    this.parts.agents.add(id, withoutAllocations(ownCellOf(total)), readAgentOptions(options));
+  addAgent(id: string, total: ResourcesLike, options?: AgentOptions<readonly Usage[] | Resources>): void {
+    this.parts.agents.add(id, withoutAllocations(ownCellOf(total)), options);
   }
 
   /** Replaces the total, which may be less than is held. Offers stand, so the list is empty. */

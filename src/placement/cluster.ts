@@ -9,7 +9,8 @@ import { Resources, type ResourcesLike } from "../resources/resources.js";
 import { keepSpecimen } from "../runtime/specimens.js";
 import { type Placement, readRunningTask, type RunningTask } from "./leases.js";
 import { type PlaceAllOptions, Placer, readBatch } from "./placer.js";
-import { type AgentOptions, Site } from "./site.js";
+import { Site } from "./site.js";
+import type { AgentOptions } from "../documents/agent-options.js";
 import type { Strategy } from "./strategies.js";
 
 /** Agents that tasks are placed on directly, with no offers in between. */

@@ -1,32 +1,16 @@
-import { readAttributes } from "../formats/attributes.js";
+import { type AgentOptions, readAgentOptions } from "../documents/agent-options.js";
 import { add, type Cell, clone, contains, minus, seal, subtract, writable } from "../kernel/arithmetic.js";
 import { checkCountable, flagsIn } from "../kernel/queries.js";
 import { type Needs, removeTaken } from "../kernel/take.js";
-import { checkBoolean, checkOptions, checkString } from "../model/arguments.js";
+import { checkString } from "../model/arguments.js";
 import { Chain } from "../runtime/chain.js";
 import { ALLOCATED, LABELLED, PERSISTENT } from "../model/descriptor.js";
-import type { AttributesLike } from "../model/json.js";
 import { withoutAllocations } from "../resources/reservations.js";
 import { ownCellOf } from "../resources/operands.js";
 import type { ResourcesLike } from "../resources/resources.js";
 import { checkNotHeld, freeOf, matchUsage } from "../resources/usage.js";
 import { Host } from "./host.js";
 import type { Lease } from "./leases.js";
-
-/** What may be said of an agent besides its resources. An `AgentState` from `readAgents` will do. */
-export interface AgentOptions {
-  /** For constraints to match. */
-  attributes?: AttributesLike;
-  /** Matched as the attribute `hostname`. Default: the agent's id. */
-  hostname?: string;
-  /** Held from the start, with no placement to release. */
-  used?: ResourcesLike;
-  /** Nothing is placed on an agent that is not. Default: true. */
-  active?: boolean;
-}
-
-/** An `AgentState` repeats the id and the total, which the arguments override. */
-const AGENT_OPTIONS = ["attributes", "hostname", "used", "active", "id", "total"];
 
 /** @internal Resources that tasks are placed on: an agent, or its offers in one role. */
 export class Site {
@@ -51,16 +35,13 @@ export class Site {
     this.total = this.free = seal(total);
   }
 
-  static ofAgent(id: string, total: ResourcesLike, options: AgentOptions = {}): Site {
-    checkOptions(options, AGENT_OPTIONS, "an agent's options");
+  static ofAgent(id: string, total: ResourcesLike, options?: AgentOptions): Site {
+    const { attributes, hostname = id, used, isActive } = readAgentOptions(options);
     checkString(id, "the agent id");
-    const { attributes, hostname = id, used, active = true } = options;
-    checkString(hostname, "hostname");
-    checkBoolean(active, "active");
-    const site = new Site(new Host(id, hostname, readAttributes(attributes)), ownCellOf(total));
+    const site = new Site(new Host(id, hostname, attributes), ownCellOf(total));
     // Placement sums by name, so a total that would overflow there is refused here.
     checkCountable(site.total);
-    site.isOpen = active;
+    site.isOpen = isActive;
     if (used !== undefined) site.restore(site.checkRestorable(ownCellOf(used)));
     return site;
   }

@@ -1,10 +1,8 @@
-// Reading what is said of a new agent besides its total.
-import { type AttributeList, NO_ATTRIBUTES, readAttributes } from "../formats/attributes.js";
+// What already runs on a new agent.
 import { type Cell, isEmpty, minus, plus } from "../kernel/arithmetic.js";
 import { withoutFlags } from "../kernel/queries.js";
-import { checkArray, checkBoolean, checkObject, checkOptions, checkString } from "../model/arguments.js";
+import { checkArray, checkObject, checkString } from "../model/arguments.js";
 import { SHARED } from "../model/descriptor.js";
-import type { AttributesLike } from "../model/json.js";
 import { checkRole, UNRESERVED } from "../model/roles.js";
 import { ownCellOf } from "../resources/operands.js";
 import { withoutAllocations } from "../resources/reservations.js";
@@ -25,38 +23,11 @@ export interface CheckedUsage {
   readonly resources: Cell;
 }
 
-/** @internal */
-export interface AgentDetails {
-  /** None is empty. */
-  readonly used: readonly CheckedUsage[];
-  readonly attributes: AttributeList;
-  readonly isActive: boolean;
-}
-
-/** An agent from `readAgents` repeats its `id` and `total`. */
-const OPTIONS = ["used", "attributes", "hostname", "active", "id", "total"];
-const NO_DETAILS: AgentDetails = { used: [], attributes: NO_ATTRIBUTES, isActive: true };
-
-/** @internal */
-export function readAgentOptions(
-  options:
-    | { used?: readonly Usage[] | Resources; attributes?: AttributesLike; hostname?: string; active?: boolean }
-    | undefined,
-): AgentDetails {
-  if (options === undefined) return NO_DETAILS;
-  checkOptions(options, OPTIONS, "an agent's options");
-  const { used, hostname, active = true } = options;
-  let attributes = readAttributes(options.attributes);
-  if (hostname !== undefined) {
-    checkString(hostname, "a hostname");
-    attributes = [...attributes, { name: "hostname", value: hostname }];
-  }
-  checkBoolean(active, "active");
-  return { used: used === undefined ? NO_DETAILS.used : readUsage(used), attributes, isActive: active };
-}
-
-/** A master's documents do not say whose the usage is, so it is held for the framework "" in the role "*". */
-function readUsage(used: readonly Usage[] | Resources): CheckedUsage[] {
+/**
+ * @internal None of the result is empty. A master's documents do not say whose the usage is, so a plain `Resources` is
+ * held for the framework "" in the role "*".
+ */
+export function readUsage(used: readonly Usage[] | Resources = []): CheckedUsage[] {
   if (used instanceof Resources) return readUsage([{ frameworkId: "", role: UNRESERVED, resources: used }]);
   checkArray(used, "used");
   // Pushing onto an empty array would reserve room for seventeen, for every agent.
