@@ -1,9 +1,9 @@
 import type { AttributeValue } from "../formats/attributes.js";
 import { checkString, refuseArgument } from "../model/arguments.js";
-import { Recent } from "../model/recent.js";
+import { memoized } from "../model/memo.js";
 import { type Constraint, Match, delimited } from "./rule.js";
 
-const patterns = new Recent(wholeOf);
+const patterns = memoized(wholeOf);
 
 /** `like` and `unlike`. */
 export class Like extends Match {
@@ -15,7 +15,7 @@ export class Like extends Match {
     const what = isNegated ? "unlike" : "like";
     checkString(source, what);
     this.source = source;
-    this.whole = patterns.get(source) ?? refuseArgument(what, "a regular expression", source);
+    this.whole = patterns(source) ?? refuseArgument(what, "a regular expression", source);
   }
 
   matches(value: AttributeValue): boolean {

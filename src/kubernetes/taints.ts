@@ -2,7 +2,7 @@
 import type { Constraint } from "../constraints/rule.js";
 import { choice, text } from "../formats/fields.js";
 import type { Fields } from "../model/arguments.js";
-import { Recent } from "../model/recent.js";
+import { memoized } from "../model/memo.js";
 import { isSet, objectsOf, textOf } from "./objects.js";
 
 // No label can start with "@".
@@ -11,7 +11,7 @@ const CORDONED = "@cordoned";
 const CORDON_TAINT = "node.kubernetes.io/unschedulable=:NoSchedule";
 const EFFECTS = ["NoSchedule", "NoExecute", "PreferNoSchedule"];
 
-const escaped = new Recent((text) => text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
+const escaped = memoized((text) => text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
 
 /** Each value is `key=value:effect`. */
 export function taintAttributes(spec: Fields): Record<string, string[]> {
@@ -50,5 +50,5 @@ function patternOf({ key, operator, value, effect }: Fields): string {
 }
 
 function literal(value: unknown, field: string): string {
-  return escaped.get(textOf(value, field));
+  return escaped(textOf(value, field));
 }

@@ -14,7 +14,7 @@ import {
   type Stack,
   stackPart,
 } from "./parts.js";
-import { Recent } from "./recent.js";
+import { memoized } from "./memo.js";
 
 export {
   ALLOCATED,
@@ -115,17 +115,17 @@ export class Descriptor {
   }
 }
 
-const scalars = new Recent((name) => new Descriptor(kindPart(name, "SCALAR")));
-const lists = new Recent((name) => new Descriptor(kindPart(name, "RANGES")));
+const scalars = memoized((name) => new Descriptor(kindPart(name, "SCALAR")));
+const lists = memoized((name) => new Descriptor(kindPart(name, "RANGES")));
 
 /** The descriptor of a plain scalar, under which amounts of this name are counted. */
 export function quantityNamed(name: string): Descriptor {
-  return scalars.get(name);
+  return scalars(name);
 }
 
 /** The descriptor of plain ranges. */
 export function rangesNamed(name: string): Descriptor {
-  return lists.get(name);
+  return lists(name);
 }
 
 /** A plain descriptor with these parts added. */

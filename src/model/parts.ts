@@ -15,7 +15,7 @@ import {
 } from "../../assembly/layout.js";
 import type { DiskJSON, ValueType } from "./json.js";
 import { type Labels, tidy } from "./labels.js";
-import { Recent } from "./recent.js";
+import { memoized } from "./memo.js";
 import { checkDepth, checkRole } from "./roles.js";
 
 /** A name and a type. A set is held as one entry for each item. */
@@ -125,19 +125,19 @@ export function rolePart(role: string): RolePart {
   return stackPart(new Reservation("STATIC", role));
 }
 
-const roles = new Recent((role) => (checkRole(role), rolePart(role)));
+const roles = memoized((role) => (checkRole(role), rolePart(role)));
 
 /** Throws unless this is "*" or a valid role. */
 export function roleNamed(role: unknown): RolePart {
   if (typeof role !== "string") checkRole(role);
-  return roles.get(role);
+  return roles(role);
 }
 
-const allocations = new Recent((role) => (checkDepth(role), rolePart(role)));
+const allocations = memoized((role) => (checkDepth(role), rolePart(role)));
 
 /** Mesos does not check the role in an `allocation_info`. */
 export function allocationNamed(role: string): RolePart {
-  return allocations.get(role);
+  return allocations(role);
 }
 
 /** Stands for an `allocation_info` with no role. No other part has its type. */
