@@ -15,6 +15,8 @@ export const NEXT_PASSING_ROW = 44;
 export const LAST_CLAIM = 32;
 // Likewise an i64, which would cross the boundary as a new BigInt, is left here for the caller.
 export const TOTAL = 48;
+// The block that stands for an operand given as two numbers: 40 bytes.
+export const ONE_RANGE = 64;
 // Of the generator for random picks, or 0 until it is seeded.
 export const RANDOM_STATE = 248;
 // A short block passes through here on its way to and from its home.

@@ -2,7 +2,6 @@
 import { ENTRY_SIZE } from "../layout";
 import { resetScratch } from "../memory";
 import { listContains, listsEqual, listsOverlap } from "../ranges/algebra";
-import { listHas } from "../ranges/list";
 import { amountOf, countOf, entriesEndOf, entriesOf, isList, keyOf, listEndOf, listOf, lookUp, match } from "./block";
 
 export function contains(left: usize, right: usize): bool {
@@ -43,11 +42,4 @@ export function equals(left: usize, right: usize): bool {
     if (!same) return false;
   }
   return true;
-}
-
-/** Whether a block of at most one list holds `member`. */
-export function has(block: usize, member: u32): bool {
-  if (countOf(block) == 0) return false;
-  const entry = entriesOf(block);
-  return listHas(listOf(entry), listEndOf(entry), member);
 }

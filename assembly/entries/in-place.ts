@@ -23,7 +23,7 @@ export function change(target: usize, operand: usize, sign: i32): usize {
 }
 
 /**
- * The usual case, a task against an agent: no entry comes or goes, and at most one list changes, by a few pairs.
+ * The usual case, a task against an agent: no entry comes or goes, and at most one list changes, where it lies.
  * Returns false, with nothing changed, in any other case.
  */
 function patch(target: usize, operand: usize, sign: i64): bool {

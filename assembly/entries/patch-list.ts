@@ -16,13 +16,14 @@ import {
 import { highestOf, lowestOf, startOf, stopOf } from "../ranges/list";
 import { firstOf, lastOf } from "../ranges/pairs";
 import { splice } from "../ranges/splice";
+import { anyCommonWords, INVERTED, writeCommonWords } from "../ranges/words";
 import { bytesOf, entriesEndOf, listBytesOf, listEndOf, listOf, setList, shiftList } from "./block";
 
 /** Adds or removes the list of entry `b` in that of `a`. Returns false, with nothing changed, if that takes a merge. */
 export function patchList(target: usize, a: usize, b: usize, adding: usize): bool {
   const pairs = listOf(b);
   const pairsEnd = listEndOf(b);
-  if (isBitmap(pairs)) return false;
+  if (isBitmap(pairs)) return isBitmap(listOf(a)) && patchWords(target, a, b, adding != 0);
   const first = firstOf(pairs);
   const last = lastOf(pairsEnd - PAIR_SIZE);
   const list = listOf(a);
@@ -52,6 +53,30 @@ function patchBitmap(target: usize, a: usize, pairs: usize, pairsEnd: usize, add
     if (stop - start > listBytesOf(a) && !lengthen(target, a, start, stop)) return false;
   }
   paintBetween(baseOf(bitmap), start, stop, pairs, pairsEnd, adding);
+  return true;
+}
+
+/** Both lists are bitmaps. */
+function patchWords(target: usize, a: usize, b: usize, adding: bool): bool {
+  const bitmap = listOf(a);
+  let start = bitmapStartOf(listOf(b));
+  let stop = start + listBytesOf(b);
+  const ownStart = bitmapStartOf(bitmap);
+  const ownStop = ownStart + listBytesOf(a);
+  if (!adding) {
+    start = max(start, ownStart);
+    stop = max(start, min(stop, ownStop));
+  } else if (start < ownStart || stop > ownStop) {
+    if (!lengthen(target, a, min(start, ownStart), max(stop, ownStop))) return false;
+  }
+  const words = baseOf(bitmap) + start;
+  const others = baseOf(listOf(b)) + start;
+  // Unless a member is seen to stay, the entry might have to go.
+  if (!adding && !inline.always(anyCommonWords(others, words, INVERTED, stop - start))) return false;
+  const wordAfter = load<u64>(words + stop - start);
+  if (adding) inline.always(writeCommonWords(words, others, INVERTED, INVERTED, stop - start, words));
+  else inline.always(writeCommonWords(words, others, 0, INVERTED, stop - start, words));
+  store<u64>(words + stop - start, wordAfter);
   return true;
 }
 

@@ -94,3 +94,48 @@ export const NODE_BITMAPS: Libraries = {
   [`${NODE_BITMAP}/plain`]: () => bitmap(plainCopy),
   [`${NODE_BITMAP}/typed`]: () => bitmap((words, length) => words.slice(0, length)),
 };
+
+/** A bitmap to change in place. Like the kernel's, it starts at the word of its lowest member. */
+export class PortBitmap {
+  private readonly firstWord: number;
+  private readonly words: Int32Array;
+
+  constructor(pairs: readonly Pair[]) {
+    const firstWord = (this.firstWord = pairs[0]![0] >> 5);
+    const fromZero = bitmap((words, length) => words.slice(0, length)).coalesce(pairs);
+    this.words = fromZero.slice(firstWord) as Int32Array;
+  }
+
+  /** `other` must lie within this one's words, here and in `add`. */
+  subtract(other: PortBitmap): void {
+    const { words: a } = this;
+    const { words: b } = other;
+    let at = other.firstWord - this.firstWord;
+    let i = 0;
+    for (; i + 3 < b.length; i += 4, at += 4) {
+      a[at]! &= ~b[i]!;
+      a[at + 1]! &= ~b[i + 1]!;
+      a[at + 2]! &= ~b[i + 2]!;
+      a[at + 3]! &= ~b[i + 3]!;
+    }
+    for (; i < b.length; i++, at++) a[at]! &= ~b[i]!;
+  }
+
+  add(other: PortBitmap): void {
+    const { words: a } = this;
+    const { words: b } = other;
+    let at = other.firstWord - this.firstWord;
+    let i = 0;
+    for (; i + 3 < b.length; i += 4, at += 4) {
+      a[at]! |= b[i]!;
+      a[at + 1]! |= b[i + 1]!;
+      a[at + 2]! |= b[i + 2]!;
+      a[at + 3]! |= b[i + 3]!;
+    }
+    for (; i < b.length; i++, at++) a[at]! |= b[i]!;
+  }
+
+  pairs(): Pair[] {
+    return pairsOfMembers(Array.from(membersOf(this.words), (member) => member + 32 * this.firstWord));
+  }
+}

@@ -14,6 +14,7 @@ import { KUBERNETES_ROWS } from "./kubernetes.js";
 import { METHOD_ROWS } from "./methods.js";
 import { PLACEMENT_ROWS } from "./placement.js";
 import { PLACEMENT_CLIFFS } from "./placement-cliffs.js";
+import { PORT_ROWS } from "./ports.js";
 import { rangeRows, sparseRows } from "./ranges.js";
 import { ROUND_ROWS } from "./rounds.js";
 import { SURVEY_ROW } from "./survey.js";
@@ -27,6 +28,7 @@ const BY_TOPIC: readonly Question[] = [
     title: "Are crowded port ranges faster than in other libraries?",
     rows: rangeRows({ ...NODE_BITMAPS, ...RANGE_PEERS }),
   },
+  { title: "And in place?", rows: PORT_ROWS },
   { title: "And scattered ones?", rows: sparseRows(ROARING) },
   {
     title: "Is a whole job as fast as unchecked code written by hand?",

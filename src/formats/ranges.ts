@@ -17,21 +17,7 @@ class Items {
   }
 
   writeTo(bounds: Uint32Array): void {
-    const { items } = this;
-    const count = this.length >> 1;
-    let i = 0;
-    // Fetching four pairs before any is checked overlaps their cache misses.
-    for (; i + 4 <= count; i += 4) {
-      const fourth = items[i + 3];
-      const first = items[i];
-      const second = items[i + 1];
-      const third = items[i + 2];
-      readItem(first, i, bounds);
-      readItem(second, i + 1, bounds);
-      readItem(third, i + 2, bounds);
-      readItem(fourth, i + 3, bounds);
-    }
-    for (; i < count; i++) readItem(items[i], i, bounds);
+    for (let i = 0; i < this.length >> 1; i++) readItem(this.items[i], i, bounds);
   }
 }
 

@@ -66,10 +66,6 @@ export function equals(left: Cell, right: Cell): boolean {
   return wasm.equals(open(left), addressOf(right)) !== 0;
 }
 
-export function hasMember(ranges: Cell, member: number): boolean {
-  return wasm.has(open(ranges), member) !== 0;
-}
-
 export function entryCount(cell: Cell): number {
   return countAt(open(cell));
 }

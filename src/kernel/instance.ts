@@ -38,6 +38,9 @@ interface Core {
   equals(left: Address, right: Address): Bit;
   pick(block: Address, count: number, how: number): Address;
   has(block: Address, member: number): Bit;
+  lowest(block: Address): number;
+  highest(block: Address): number;
+  changeRange(target: Address, row: number, first: number, last: number, sign: 1 | -1): Address;
   total(block: Address, name: number, required: number): Address;
 }
 

@@ -1,7 +1,7 @@
 // Cells of one list.
 import { STAGING_SIZE, STAGING_START } from "../../assembly/layout.js";
 import type { Descriptor } from "../model/descriptor.js";
-import { type Cell, copyOut, open, beginOperation, setDescriptor } from "./arena.js";
+import { type Cell, copyOut, deliver, open, beginOperation, setDescriptor } from "./arena.js";
 import { countAt, entryAt, setList } from "./block.js";
 import { views, wasm } from "./instance.js";
 import { rowOf } from "./keys.js";
@@ -43,8 +43,31 @@ export function buildRanges(descriptor: Descriptor, source: RangeSource): Cell {
 }
 
 /** One or more members of the list, or undefined if it cannot give that many. */
-export function pickMembers(ranges: Cell, count: number, how: number): Cell | undefined {
+export function pickMembers(ranges: Cell, count: number, how: number, into?: Cell): Cell | undefined {
   const block = open(ranges);
   const picked = countAt(block) === 0 ? 0 : wasm.pick(block, count, how);
-  return picked === 0 ? undefined : copyOut(picked);
+  return picked === 0 ? undefined : deliver(picked, into);
+}
+
+export function hasMember(ranges: Cell, member: number): boolean {
+  return wasm.has(open(ranges), member) !== 0;
+}
+
+export function lowestMember(ranges: Cell): number | undefined {
+  const block = open(ranges);
+  return countAt(block) === 0 ? undefined : wasm.lowest(block) >>> 0;
+}
+
+export function highestMember(ranges: Cell): number | undefined {
+  const block = open(ranges);
+  return countAt(block) === 0 ? undefined : wasm.highest(block) >>> 0;
+}
+
+/** Adds the range if `sign` is 1, and subtracts it if that is -1. */
+export function changeRange(target: Cell, descriptor: Descriptor, begin: number, end: number, sign: 1 | -1): void {
+  beginOperation();
+  const before = target.writableAddress();
+  const after = wasm.changeRange(before, rowOf(descriptor), begin, end, sign);
+  if (CHECKED) wasm.validate(after);
+  if (after !== before) target.moveTo(after);
 }

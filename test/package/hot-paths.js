@@ -24,6 +24,11 @@ function comparisons(whole, part) {
   return () => (whole.contains(part) && !whole.equals(part) && !whole.isEmpty() ? 3 : NaN);
 }
 
+function onPorts(twoCalls) {
+  const ports = everyNth(8);
+  return () => (twoCalls(ports) ? 2 : NaN);
+}
+
 function takes(agent, demand) {
   const taken = Resources.from();
   return () => (agent.add(agent.take(demand, taken)), 1);
@@ -123,6 +128,18 @@ export const HOT_PATHS = {
   "Ranges: subtract and add, close": () => inPlace(everyNth(8), Ranges.from("[401]")),
   "Ranges: subtract and add, far apart": () => inPlace(everyNth(800), Ranges.from("[40001]")),
   "Ranges: contains, equals and isEmpty": () => comparisons(everyNth(8), Ranges.from("[401]")),
+  "Ranges: subtract and add a long list": () => inPlace(everyNth(8), everyNth(16)),
+  "Ranges: subtract and add a number, close": () => inPlace(everyNth(8), 401),
+  "Ranges: subtract and add a number, far apart": () => inPlace(everyNth(800), 40001),
+  "Ranges: subtract and add the only number": () => inPlace(Ranges.from(80), 80),
+  "Ranges: subtract and add two numbers": () => onPorts((ports) => ports.subtract(400, 402).add(400, 402)),
+  "Ranges: contains and overlaps a number": () => onPorts((ports) => ports.contains(401) && ports.overlaps(401)),
+  "Ranges: min and max": () => onPorts((ports) => ports.min() < ports.max()),
+  "Ranges: takeOne": () => onPorts((ports) => ports.add(ports.takeOne())),
+  "Ranges: takeOne at random, within some": () => {
+    const pick = { random: true, within: Ranges.from("100-500") };
+    return onPorts((ports) => ports.add(ports.takeOne(pick)));
+  },
   "Cluster: place and release, first": () => placements(cluster("first"), anyPorts()),
   "Cluster: place and release, spread": () => placements(cluster("spread"), anyPorts()),
   "Cluster: place and release, with constraints": () => placements(cluster("pack"), anyPorts({ constraints })),
