@@ -14,6 +14,8 @@ const PAGES = ["README.md", "CHANGELOG.md", ...readdirSync("docs").map((name) =>
   path.endsWith(".md"),
 );
 
+const TYPESCRIPT_TYPES = /^(Itera(ble|tor|bleIterator)|Omit|Partial|PromiseLike|Readonly(Map|Set)?|Record|Required)$/;
+
 function run(code) {
   const options = { input: code, encoding: "utf8", stdio: "pipe" };
   return execFileSync(process.execPath, ["--input-type=module"], options).trimEnd().split("\n");
@@ -85,6 +87,20 @@ describe("docs", (test) => {
 
   test("the reference is what the doc comments say", () => {
     assert.ok(read("docs/reference.md") === referenceText(), "run npm run reference");
+  });
+
+  test("the reference defines every type that it names, and shows nothing private", () => {
+    const page = read("docs/reference.md");
+    const defined = Array.from(page.matchAll(/^(?:### |interface \w+<)(\w+)/gm), ([, name]) => name);
+    const code = Array.from(page.matchAll(/^- `(.*)`|```ts\n([^]*?)```/gm), ([, member, type]) => member ?? type);
+    const names = code
+      .join("\n")
+      .replace(/\/\*[^]*?\*\/|"[^"]*"/g, "")
+      .match(/\b[A-Z]\w+/g);
+    const isKnown = (name) => defined.includes(name) || name in globalThis || TYPESCRIPT_TYPES.test(name);
+    assert.ok(names.includes("DemandOptions"));
+    assert.deepEqual([...new Set(names.filter((name) => !isKnown(name)))], []);
+    assert.doesNotMatch(page, /#private/);
   });
 
   test("every error code is explained", () => {
