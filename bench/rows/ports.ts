@@ -23,7 +23,7 @@ const BY_NUMBER: Row = {
   name: "port-by-number",
   targets: { [SET]: 2 },
   contestants: {
-    [OURS]() {
+    [OURS](): Loop {
       const free = Ranges.from(crowdedPorts());
       const ports = shuffled(membersOf(crowdedPorts()), 1);
       return {
@@ -33,7 +33,7 @@ const BY_NUMBER: Row = {
         answer: () => answerOf(free.subtract(ports[0]!).toArray()),
       };
     },
-    [SET]() {
+    [SET](): Loop {
       const free = new Set(membersOf(crowdedPorts()));
       const ports = shuffled([...free], 1);
       return {
@@ -54,7 +54,7 @@ const TAKE_ONE: Row = {
   name: "port-take-one",
   targets: { [SET]: 2 },
   contestants: {
-    [OURS]() {
+    [OURS](): Loop {
       const free = Ranges.from(crowdedPorts());
       return {
         run(operations) {
@@ -63,7 +63,7 @@ const TAKE_ONE: Row = {
         answer: () => answerOf(free.toArray()),
       };
     },
-    [SET]() {
+    [SET](): Loop {
       const free = new Set(membersOf(crowdedPorts()));
       return { ...(BY_NUMBER.contestants[SET]!() as Loop), answer: () => answerOfSet(free) };
     },
@@ -75,7 +75,7 @@ const BY_ENDS: Row = {
   name: "port-pair",
   targets: { [SET]: 1 },
   contestants: {
-    [OURS]() {
+    [OURS](): Loop {
       const free = Ranges.from(oneWideRange());
       const ports = shuffled(membersOf(oneWideRange()).slice(0, -1), 1);
       return {
@@ -88,7 +88,7 @@ const BY_ENDS: Row = {
         answer: () => answerOf(free.subtract(ports[0]!, ports[0]! + 1).toArray()),
       };
     },
-    [SET]() {
+    [SET](): Loop {
       const free = new Set(membersOf(oneWideRange()));
       const ports = shuffled([...free].slice(0, -1), 1);
       return {
@@ -116,7 +116,7 @@ const IN_BULK: Row = {
   name: "ranges-inplace-1000",
   targets: { [NODE_BITMAP]: 2 },
   contestants: {
-    [OURS]() {
+    [OURS](): Loop {
       const [wholes, parts] = [operands((i) => Ranges.from(whole(i))), operands((i) => Ranges.from(part(i)))];
       return {
         run(operations) {
@@ -126,7 +126,7 @@ const IN_BULK: Row = {
         answer: () => answerOf(wholes[0]!.subtract(parts[0]!).toArray()),
       };
     },
-    [NODE_BITMAP]() {
+    [NODE_BITMAP](): Loop {
       const [wholes, parts] = [operands((i) => new PortBitmap(whole(i))), operands((i) => new PortBitmap(part(i)))];
       return {
         run(operations) {
