@@ -32,7 +32,7 @@ export default typescript.config(
     fairness: ["model", "runtime", "kernel"],
     placement: ["model", "runtime", "kernel", "formats", "constraints", "resources", "documents"],
     allocator: ["model", "runtime", "kernel", "formats", "resources", "documents", "fairness"],
-    scheduler: ["model", "runtime", "kernel", "resources", "documents", "fairness", "placement"],
+    "fair-scheduler": ["model", "runtime", "kernel", "constraints", "resources", "documents", "fairness", "placement"],
     kubernetes: ["model", "kernel", "formats", "constraints", "resources", "placement"],
     offers: ["model", "runtime", "kernel", "formats", "constraints", "resources", "placement"],
   }),

@@ -82,8 +82,8 @@ export function choose(pool: Cell, needs: Needs, into?: Cell, isOffer = false): 
 }
 
 /** As much of a take as can be had. */
-export function chooseMost(pool: Cell, needs: Needs, isOffer: boolean): Cell {
-  return deliver(run(false, pool, needs, PARTIAL | (isOffer ? IN_OFFER : 0)), undefined);
+export function chooseMost(pool: Cell, needs: Needs, isOffer: boolean, into?: Cell): Cell {
+  return deliver(run(false, pool, needs, PARTIAL | (isOffer ? IN_OFFER : 0)), into);
 }
 
 /** How many takes in a row would succeed, or NaN if only taking can tell. */

@@ -9,7 +9,7 @@ import type { Shares } from "./shares.js";
 
 export const NO_PROMISES: readonly Request[] = [];
 
-export class Agent {
+export class FairAgent {
   readonly site: Site;
   /** What would be free with no containers: the total, less what was `used` when it was added. */
   capacity: Cell;
@@ -38,11 +38,11 @@ export class Agent {
 export class Reservations {
   private readonly queues: Queues;
   private readonly shares: Shares;
-  private readonly agents: ReadonlyMap<string, Agent>;
+  private readonly agents: ReadonlyMap<string, FairAgent>;
   /** The fraction of the agents that one app may reserve. */
   private readonly fraction: number;
 
-  constructor(queues: Queues, shares: Shares, agents: ReadonlyMap<string, Agent>, fraction: number) {
+  constructor(queues: Queues, shares: Shares, agents: ReadonlyMap<string, FairAgent>, fraction: number) {
     this.queues = queues;
     this.shares = shares;
     this.agents = agents;
@@ -50,7 +50,7 @@ export class Reservations {
     this.fraction = fraction * (1 - 4 * Number.EPSILON);
   }
 
-  set(agent: Agent, request: Request | undefined): void {
+  set(agent: FairAgent, request: Request | undefined): void {
     const earlier = agent.reservation;
     if (earlier === request) return;
     agent.reservation = request;

@@ -5,7 +5,7 @@ import { choose, type Needs } from "../kernel/take.js";
 import type { Leases } from "../placement/leases.js";
 import type { Site } from "../placement/site.js";
 import type { Demand } from "../resources/demand.js";
-import type { Agent } from "./agents.js";
+import type { FairAgent } from "./agents.js";
 import { hasMaxAround, staysWithinMax } from "./max.js";
 import type { Queue } from "./nodes.js";
 import type { Request } from "./requests.js";
@@ -20,12 +20,12 @@ export class Fitter {
   }
 
   /** What the request would get now. The next call overwrites it. */
-  take(request: Request, { site }: Agent): Cell | undefined {
+  take(request: Request, { site }: FairAgent): Cell | undefined {
     return this.takeWithinMax(request, site, site.free);
   }
 
   /** Whether it would be served if the agent had no containers. */
-  fitsTotal(request: Request, { site, capacity }: Agent): boolean {
+  fitsTotal(request: Request, { site, capacity }: FairAgent): boolean {
     return this.takeWithinMax(request, site, capacity) !== undefined;
   }
 

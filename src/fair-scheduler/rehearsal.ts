@@ -1,18 +1,18 @@
-import { type Agent, NO_PROMISES } from "./agents.js";
-import type { Books } from "./books.js";
+import { type FairAgent, NO_PROMISES } from "./agents.js";
+import type { FairBooks } from "./books.js";
 import { type Container, type Grant, grantsOn } from "./containers.js";
 import type { App } from "./nodes.js";
 import type { Request } from "./requests.js";
 
 /** What one call of `preempt` has done to the books. After `undo`, `commit` keeps only the victims and promises. */
 export class Rehearsal {
-  readonly assigned: { readonly request: Request; readonly agent: Agent; readonly grant: Grant }[] = [];
+  readonly assigned: { readonly request: Request; readonly agent: FairAgent; readonly grant: Grant }[] = [];
   readonly gainers = new Set<App>();
-  private readonly books: Books;
+  private readonly books: FairBooks;
   private readonly namedEarlier: Grant[] = [];
   private readonly named = new Set<Grant>();
 
-  constructor(books: Books) {
+  constructor(books: FairBooks) {
     this.books = books;
   }
 
@@ -33,7 +33,7 @@ export class Rehearsal {
     this.named.add(victim);
   }
 
-  assign(request: Request, agent: Agent): void {
+  assign(request: Request, agent: FairAgent): void {
     const resources = this.books.fitter.take(request, agent);
     if (resources === undefined) return;
     this.gainers.add(request.app);
@@ -59,7 +59,7 @@ export class Rehearsal {
   }
 
   commit(): Container[] {
-    const promises = new Map<Agent, Request[]>();
+    const promises = new Map<FairAgent, Request[]>();
     for (const { request, agent } of this.assigned) {
       request.wasPromised = true;
       if (!promises.get(agent)?.push(request)) promises.set(agent, [request]);

@@ -1,7 +1,7 @@
 // Which containers on one agent must go for a request to fit there.
 import { isAtOrBelow } from "../fairness/share-tree.js";
-import type { Agent } from "./agents.js";
-import type { Books } from "./books.js";
+import type { FairAgent } from "./agents.js";
+import type { FairBooks } from "./books.js";
 import { type Grant, grantsOn } from "./containers.js";
 import type { App, Queue } from "./nodes.js";
 import type { Request } from "./requests.js";
@@ -10,15 +10,15 @@ import { compareRooms, type Room } from "./rooms.js";
 export class Victims {
   /** The queues that have a container which could be named. */
   readonly holders = new Set<Queue>();
-  private readonly books: Books;
+  private readonly books: FairBooks;
   private readonly gainers: ReadonlySet<App>;
   /** Newest first. */
-  private readonly candidates = new Map<Agent, Grant[]>();
+  private readonly candidates = new Map<FairAgent, Grant[]>();
   /** Each agent with its newest candidate alone, best first. */
   private readonly hopes: Room[] = [];
 
   /** `gainers` are the apps that room has been made for. They lose nothing. */
-  constructor(books: Books, gainers: ReadonlySet<App>) {
+  constructor(books: FairBooks, gainers: ReadonlySet<App>) {
     this.books = books;
     this.gainers = gainers;
     for (const agent of books.agents.values()) {
@@ -44,7 +44,7 @@ export class Victims {
    * The newest containers, none of them needless, whose going lets the request fit: none if it already does, and
    * undefined if no choice is allowed. They are all outside the starved queue.
    */
-  find(agent: Agent, request: Request, starved: Queue): Grant[] | undefined {
+  find(agent: FairAgent, request: Request, starved: Queue): Grant[] | undefined {
     const { fitter, containers } = this.books;
     if (fitter.take(request, agent) !== undefined) return [];
     let candidates = this.candidates.get(agent)!;

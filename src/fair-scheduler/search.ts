@@ -1,17 +1,17 @@
 // Finds the request that is next in line on an agent: depth first, in policy order.
 import { Cell } from "../kernel/arithmetic.js";
 import { quantitiesOf } from "../kernel/queries.js";
-import type { Agent } from "./agents.js";
-import type { Books } from "./books.js";
+import type { FairAgent } from "./agents.js";
+import type { FairBooks } from "./books.js";
 import type { App, Queue } from "./nodes.js";
 import { type Request, tightenFloors } from "./requests.js";
 
-export class Search {
-  private readonly books: Books;
+export class RequestSearch {
+  private readonly books: FairBooks;
   private readonly free = new Cell();
   private readonly capacity = new Cell();
 
-  constructor(books: Books) {
+  constructor(books: FairBooks) {
     this.books = books;
   }
 
@@ -27,14 +27,14 @@ export class Search {
   }
 
   /** The first request that fits what is free, or may reserve the agent. */
-  next(agent: Agent): Request | undefined {
+  next(agent: FairAgent): Request | undefined {
     quantitiesOf(agent.site.free, this.free);
     quantitiesOf(agent.capacity, this.capacity);
     return this.searchQueue(this.books.queues.root, agent, agent.searchedAt);
   }
 
   /** What has not changed since the heartbeat `since` is passed over, as it was then. */
-  private searchQueue(queue: Queue, agent: Agent, since: number): Request | undefined {
+  private searchQueue(queue: Queue, agent: FairAgent, since: number): Request | undefined {
     const { queues, reservations, shares, fitter } = this.books;
     const mayFit = fitter.fitsAnyFloor(queue, agent.site, agent.site.free, this.free);
     if (!mayFit && !reservations.areOpenIn(queue)) return undefined;
@@ -59,7 +59,7 @@ export class Search {
     return undefined;
   }
 
-  private searchApp(app: App, agent: Agent): Request | undefined {
+  private searchApp(app: App, agent: FairAgent): Request | undefined {
     const { reservations, fitter } = this.books;
     let mayReserve: boolean | undefined;
     for (let request = app.oldestRequest; request !== undefined; request = request.newer) {

@@ -2,28 +2,28 @@
 import { cutTo, reusableAt } from "../runtime/refill.js";
 import { Pile } from "../runtime/pile.js";
 import { isReusable } from "../placement/leases.js";
-import { type Agent, NO_PROMISES } from "./agents.js";
-import type { Books } from "./books.js";
+import { type FairAgent, NO_PROMISES } from "./agents.js";
+import type { FairBooks } from "./books.js";
 import type { Container, Grant } from "./containers.js";
 import { type Request, unlistIfServed } from "./requests.js";
-import { Search } from "./search.js";
+import { RequestSearch } from "./search.js";
 
 export class Heartbeats {
-  private readonly books: Books;
+  private readonly books: FairBooks;
   private readonly maxAssign: number;
-  private readonly search: Search;
+  private readonly search: RequestSearch;
   /** What this heartbeat has assigned so far, and for which requests. */
   private readonly grants = new Pile<Grant>();
   private readonly served = new Pile<Request>();
 
-  constructor(books: Books, maxAssign: number) {
+  constructor(books: FairBooks, maxAssign: number) {
     this.books = books;
-    this.search = new Search(books);
+    this.search = new RequestSearch(books);
     this.maxAssign = maxAssign;
   }
 
   /** Fills `containers`. If that fails midway, on an overflow or in the caller's code, all of it is undone. */
-  run(agent: Agent, containers: Container[]): void {
+  run(agent: FairAgent, containers: Container[]): void {
     const { books, grants, served } = this;
     const { reservation, promises } = agent;
     books.queues.heartbeat++;
@@ -44,7 +44,7 @@ export class Heartbeats {
     }
   }
 
-  private fill(agent: Agent, containers: Container[]): void {
+  private fill(agent: FairAgent, containers: Container[]): void {
     const { queues, reservations, fitter } = this.books;
     if (!agent.site.isOpen) return;
     if (agent.promises !== NO_PROMISES && !this.keepPromises(agent, containers)) return;
@@ -57,7 +57,7 @@ export class Heartbeats {
     if (queues.root.changedAt >= agent.searchedAt) this.fillInOrder(agent, containers);
   }
 
-  private fillInOrder(agent: Agent, containers: Container[]): void {
+  private fillInOrder(agent: FairAgent, containers: Container[]): void {
     const { books, search, grants, maxAssign } = this;
     let request: Request | undefined;
     while (grants.size < maxAssign && (request = search.first()) && this.serve(request, agent, containers));
@@ -69,7 +69,7 @@ export class Heartbeats {
   }
 
   /** Returns whether none is left. One that does not fit waits only for victims that have yet to be released. */
-  private keepPromises(agent: Agent, containers: Container[]): boolean {
+  private keepPromises(agent: FairAgent, containers: Container[]): boolean {
     const left = agent.promises.filter((request) => {
       if (this.grants.size === this.maxAssign) return true;
       return !this.serve(request, agent, containers) && request.count > 0 && agent.victimCount > 0;
@@ -78,7 +78,7 @@ export class Heartbeats {
     return left.length === 0;
   }
 
-  private serve(request: Request, agent: Agent, containers: Container[]): boolean {
+  private serve(request: Request, agent: FairAgent, containers: Container[]): boolean {
     const resources = this.books.fitter.take(request, agent);
     if (resources === undefined) return false;
     const spare = reusableAt(containers, this.grants.size);

@@ -1,7 +1,7 @@
 import type { Cell } from "../kernel/arithmetic.js";
 import { toQuantities } from "../kernel/shares.js";
 import { Quantities } from "../resources/quantities.js";
-import type { Books } from "./books.js";
+import type { FairBooks } from "./books.js";
 import { pendingIn } from "./requests.js";
 import type { Policy } from "./settings.js";
 
@@ -28,7 +28,7 @@ export interface FairSchedulerMetrics {
 }
 
 /** @internal */
-export function metricsOf({ agents, queues, shares, containers }: Books): FairSchedulerMetrics {
+export function metricsOf({ agents, queues, shares, containers }: FairBooks): FairSchedulerMetrics {
   const amounts = (cell: Cell): Record<string, number> => new Quantities(cell).toJSON();
   const byPath = [...queues.byPath.keys()].sort().map((path) => {
     const queue = queues.byPath.get(path)!;

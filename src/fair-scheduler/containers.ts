@@ -3,7 +3,7 @@ import { Cell, contains } from "../kernel/arithmetic.js";
 import { quantitiesOf } from "../kernel/queries.js";
 import { type Lease, Leases, type Placement } from "../placement/leases.js";
 import type { Demand } from "../resources/demand.js";
-import type { Agent } from "./agents.js";
+import type { FairAgent } from "./agents.js";
 import { linkAfter, unlink } from "./listed.js";
 import { staysWithinMax } from "./max.js";
 import type { App } from "./nodes.js";
@@ -22,13 +22,13 @@ export class Grant {
   older: Grant | undefined = undefined;
   newer: Grant | undefined = undefined;
   app: App;
-  agent: Agent;
+  agent: FairAgent;
   /** Greater for a newer one. */
   serial = 0;
   /** Whether `preempt` has named it. */
   isVictim = false;
 
-  constructor(lease: Lease, app: App, agent: Agent) {
+  constructor(lease: Lease, app: App, agent: FairAgent) {
     this.lease = lease;
     this.app = app;
     this.agent = agent;
@@ -40,7 +40,7 @@ export class Grant {
 }
 
 /** @internal Oldest first. */
-export function grantsOn({ site }: Agent): Grant[] {
+export function grantsOn({ site }: FairAgent): Grant[] {
   return site.leases.toArray().map(({ holder }) => holder as Grant);
 }
 
@@ -59,7 +59,7 @@ export class Containers {
   }
 
   /** Serves the request with free resources, and describes them in `target`. If it throws, nothing has changed. */
-  assign(request: Request, agent: Agent, resources: Cell, target: object): Grant {
+  assign(request: Request, agent: FairAgent, resources: Cell, target: object): Grant {
     const { app } = request;
     const { site } = agent;
     this.charge(app, resources);
@@ -75,7 +75,7 @@ export class Containers {
     this.requests.changeCount(request, 1);
   }
 
-  restore(app: App, agent: Agent, resources: Cell, demand: Demand | undefined): Grant {
+  restore(app: App, agent: FairAgent, resources: Cell, demand: Demand | undefined): Grant {
     const held = agent.site.checkRestorable(resources);
     this.charge(app, held);
     this.queues.noteChange(app);
@@ -141,7 +141,7 @@ export class Containers {
     this.queues.noteChange(app);
   }
 
-  private grant(lease: Lease, app: App, agent: Agent): Grant {
+  private grant(lease: Lease, app: App, agent: FairAgent): Grant {
     const grant = (lease.holder ??= new Grant(lease, app, agent)) as Grant;
     grant.container.appId = app.id;
     grant.app = app;

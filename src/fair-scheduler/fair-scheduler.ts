@@ -13,8 +13,8 @@ import { ownCellOf } from "../resources/operands.js";
 import { Resources, type ResourcesLike } from "../resources/resources.js";
 import { Clock } from "../runtime/clock.js";
 import { keepSpecimen } from "../runtime/specimens.js";
-import { Agent } from "./agents.js";
-import { Books } from "./books.js";
+import { FairAgent } from "./agents.js";
+import { FairBooks } from "./books.js";
 import { type Container, type Grant, grantsOn } from "./containers.js";
 import { Heartbeats } from "./heartbeat.js";
 import { listUpTo } from "./listed.js";
@@ -48,7 +48,7 @@ function readReservableFraction(reservation: FairSchedulerOptions["reservation"]
 
 /** Assigns containers on agents' heartbeats, as YARN's FairScheduler does. */
 export class FairScheduler {
-  readonly #books: Books;
+  readonly #books: FairBooks;
   readonly #heartbeats: Heartbeats;
   /** True while the books hold work that may yet be undone, during which a `where` constraint runs the caller's code. */
   #isDeciding = false;
@@ -64,7 +64,7 @@ export class FairScheduler {
     checkDistinct(Object.keys(queues));
     checkPolicy(policy);
     if (maxAssign !== Infinity) checkCount(maxAssign, 1, "maxAssign");
-    const books = new Books(policy, readReservableFraction(reservation), new Clock(now));
+    const books = new FairBooks(policy, readReservableFraction(reservation), new Clock(now));
     for (const [name, settings] of Object.entries(queues)) {
       const queue = within(`queue ${show(name)}`, () => books.queues.configure(name, readSettings(settings)));
       books.starvation.noteSettings(queue);
@@ -98,7 +98,7 @@ export class FairScheduler {
     starvation.readClock();
     checkNewId(agents, id, "agent");
     queues.changeTotals(NOTHING, site.total);
-    agents.set(id, new Agent(site));
+    agents.set(id, new FairAgent(site));
     starvation.review();
   }
 
@@ -252,7 +252,7 @@ export class FairScheduler {
   }
 
   /** Starts every call. */
-  static #open(scheduler: FairScheduler): Books {
+  static #open(scheduler: FairScheduler): FairBooks {
     if (!(#books in scheduler)) refuseCopy("FairScheduler");
     if (scheduler.#isDeciding)
       fail("INVALID_OPERATION", "a FairScheduler cannot be called during heartbeat or preempt");

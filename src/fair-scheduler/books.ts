@@ -1,6 +1,6 @@
 // All that a scheduler knows. The parts here keep records; heartbeats and preemption decide.
 import type { Clock } from "../runtime/clock.js";
-import { type Agent, Reservations } from "./agents.js";
+import { type FairAgent, Reservations } from "./agents.js";
 import { Containers } from "./containers.js";
 import { Fitter } from "./fit.js";
 import { Queues } from "./queues.js";
@@ -9,8 +9,8 @@ import type { Policy } from "./settings.js";
 import { Shares } from "./shares.js";
 import { Starvation } from "./starvation.js";
 
-export class Books {
-  readonly agents = new Map<string, Agent>();
+export class FairBooks {
+  readonly agents = new Map<string, FairAgent>();
   readonly queues: Queues;
   readonly requests: Requests;
   readonly shares: Shares;

@@ -1,9 +1,9 @@
 // Which agent to make room on: the one with the fewest victims, and then the newest.
-import type { Agent } from "./agents.js";
+import type { FairAgent } from "./agents.js";
 import type { Grant } from "./containers.js";
 
 export interface Room {
-  readonly agent: Agent;
+  readonly agent: FairAgent;
   /** Newest first. */
   readonly victims: readonly Grant[];
 }
@@ -34,7 +34,7 @@ export class Rooms {
   }
 
   /** Each is tried before it is chosen, and goes back among the others if it turns out dearer. */
-  takeBest(tryAgent: (agent: Agent) => Room | undefined): Room | undefined {
+  takeBest(tryAgent: (agent: FairAgent) => Room | undefined): Room | undefined {
     for (let earlier = this.rooms.pop(); earlier !== undefined; earlier = this.rooms.pop()) {
       const room = tryAgent(earlier.agent);
       if (room !== undefined && compareRooms(room, earlier) <= 0) return room;

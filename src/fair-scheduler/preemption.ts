@@ -1,7 +1,7 @@
 // One call of `preempt`. It plays the future out on the books, with victims gone and their room assigned, so that
 // order, shares, `max` and constraints are judged as a heartbeat would judge them. It then undoes all that.
-import type { Agent } from "./agents.js";
-import type { Books } from "./books.js";
+import type { FairAgent } from "./agents.js";
+import type { FairBooks } from "./books.js";
 import type { Container } from "./containers.js";
 import { hasMaxAround, staysWithinMax } from "./max.js";
 import type { App, Queue, QueueTreeNode } from "./nodes.js";
@@ -13,7 +13,7 @@ import { Victims } from "./victims.js";
 /** Each lists every agent. */
 const MAX_RANKINGS = 128;
 
-export function preempt(books: Books): Container[] {
+export function preempt(books: FairBooks): Container[] {
   const { queues, starvation } = books;
   if (![...queues.byPath.values()].some((queue) => starvation.isStarved(queue))) return [];
   const rehearsal = new Rehearsal(books);
@@ -29,14 +29,14 @@ export function preempt(books: Books): Container[] {
 
 /** Makes room for one container after another, in policy order. */
 class Planner {
-  private readonly books: Books;
+  private readonly books: FairBooks;
   private readonly rehearsal: Rehearsal;
   private readonly victims: Victims;
   private readonly exhausted = new Set<QueueTreeNode>();
   /** By demand and scope, each with how many of the rehearsal's assignments it has allowed for. */
   private readonly rankings = new Map<string, { readonly rooms: Rooms; seen: number }>();
 
-  constructor(books: Books, rehearsal: Rehearsal) {
+  constructor(books: FairBooks, rehearsal: Rehearsal) {
     this.books = books;
     this.rehearsal = rehearsal;
     this.victims = new Victims(books, rehearsal.gainers);
@@ -80,7 +80,7 @@ class Planner {
 
   private findRoom(request: Request, starved: Queue): Room | undefined {
     const { assigned } = this.rehearsal;
-    const tryAgent = (agent: Agent): Room | undefined => {
+    const tryAgent = (agent: FairAgent): Room | undefined => {
       const victims = this.victims.find(agent, request, starved);
       return victims && { agent, victims };
     };
