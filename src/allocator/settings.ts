@@ -1,6 +1,5 @@
 // Reading how a framework subscribes, and a role's quota, in our own form or as Mesos's messages.
-import { checkNotWrapped } from "../formats/fields.js";
-import { inSnakeCase } from "../formats/field-names.js";
+import { present } from "../formats/fields.js";
 import { type Cell, isEmpty, NOTHING, seal } from "../kernel/arithmetic.js";
 import { isWithin } from "../kernel/queries.js";
 import {
@@ -92,8 +91,7 @@ export function readSubscription(settings: unknown): Subscription {
 
 function readMessage(value: unknown, known: readonly string[], what: string): Fields {
   if (!isFields(value) || isIterable(value)) refuseArgument(what, "a plain object", value);
-  checkNotWrapped(value, what);
-  const fields = inSnakeCase(value);
+  const fields = present(value, what);
   checkOptions(fields, known, what);
   return fields;
 }

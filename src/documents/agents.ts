@@ -3,7 +3,6 @@ import { readAttributes, writeAttributes } from "../formats/attributes.js";
 import { id, list, message, optional, present, text } from "../formats/fields.js";
 import { readAnyResources } from "../formats/input.js";
 import { TOLERANT } from "../formats/reading.js";
-import { fieldNamed } from "../formats/field-names.js";
 import { type Cell, minus, plus } from "../kernel/arithmetic.js";
 import { build } from "../kernel/entries.js";
 import { covers, quantitiesOf } from "../kernel/queries.js";
@@ -35,20 +34,6 @@ interface Listing {
   readonly tasks: readonly unknown[];
 }
 
-// The fields of the operator API whose names depend on the protobuf library.
-const getStateOf = fieldNamed("get_state");
-const getAgentsOf = fieldNamed("get_agents");
-const getTasksOf = fieldNamed("get_tasks");
-const agentsOf = fieldNamed("agents");
-const recoveredOf = fieldNamed("recovered_agents");
-const tasksOf = fieldNamed("tasks");
-const agentIdOf = fieldNamed("agent_id");
-const agentInfoOf = fieldNamed("agent_info");
-const resourcesOf = fieldNamed("resources");
-const totalOf = fieldNamed("total_resources");
-const allocatedOf = fieldNamed("allocated_resources");
-const attributesOf = fieldNamed("attributes");
-
 /** By name, and by number as protobuf libraries give them. */
 const ENDED = new Set<unknown>([
   ...["FINISHED", "FAILED", "KILLED", "LOST", "ERROR", "DROPPED", "GONE", "GONE_BY_OPERATOR"].map(
@@ -65,9 +50,12 @@ export function readAgents(document: unknown): AgentState[] {
   const { agents, recovered, tasks } = listingOf(document);
   let usage: Map<string, unknown[]> | undefined;
   const tasksOn = (agentId: string): unknown[] => (usage ??= resourcesByAgent(tasks)).get(agentId) ?? [];
-  return [...agents, ...recovered].map((agent, index) =>
+  const all = [...agents, ...recovered].map((agent, index) =>
     within(`agent ${index}`, () => readAgent(present(agent, "an agent"), index < agents.length, tasksOn)),
   );
+  // An agent that has just come back may still be listed as recovered too.
+  const live = new Set(all.slice(0, agents.length).map(({ id }) => id));
+  return all.filter(({ id }, index) => index < agents.length || !live.has(id));
 }
 
 function listingOf(document: unknown): Listing {
@@ -80,17 +68,16 @@ function listingOf(document: unknown): Listing {
   }
 
   const event = optional(top.subscribed, "subscribed", present) ?? top;
-  const reported = optional(getStateOf(event), "get_state", present);
+  const reported = optional(event.get_state, "get_state", present);
   const state = reported ?? event;
-  const listed = optional(getAgentsOf(state), "get_agents", present);
-  const agents = agentsOf(listed ?? state);
-  const recovered = recoveredOf(listed ?? state);
+  const listed = optional(state.get_agents, "get_agents", present);
+  const { agents, recovered_agents: recovered } = listed ?? state;
   if (!(reported ?? listed ?? agents ?? recovered)) {
     const kinds = "/state, /slaves, /state-summary, GET_AGENTS, GET_STATE or SUBSCRIBED";
     const found = isFields(document) ? `an object with ${show(Object.keys(top).join(", "))}` : show(document);
     fail("UNKNOWN_DOCUMENT", `a master's parsed ${kinds} document is needed, not ${found}`);
   }
-  const tasks = tasksOf(optional(getTasksOf(state), "get_tasks", present) ?? {});
+  const tasks = optional(state.get_tasks, "get_tasks", present)?.tasks;
   return {
     agents: list(agents, "agents"),
     recovered: list(recovered, "recovered_agents"),
@@ -103,10 +90,10 @@ function resourcesByAgent(tasks: readonly unknown[]): Map<string, unknown[]> {
   for (const item of tasks) {
     const task = present(item, "a task");
     if (ENDED.has(task.state)) continue;
-    const agentId = id(task.slave_id ?? agentIdOf(task), "a task's agent id");
+    const agentId = id(task.slave_id ?? task.agent_id, "a task's agent id");
     const earlier = byAgent.get(agentId) ?? [];
     byAgent.set(agentId, earlier);
-    earlier.push(resourcesOf(task) ?? []);
+    earlier.push(task.resources ?? []);
   }
   return byAgent;
 }
@@ -116,7 +103,7 @@ function read(resources: unknown, defaultRole = UNRESERVED): Cell {
 }
 
 function readAgent(agent: Fields, isRegistered: boolean, tasksOn: (agentId: string) => unknown[]): AgentState {
-  const info = optional(agentInfoOf(agent), "agent_info", present) ?? agent;
+  const info = optional(agent.agent_info, "agent_info", present) ?? agent;
   const agentId = id(info.id, "id");
   const total = readTotal(agent, info);
   return {
@@ -125,12 +112,12 @@ function readAgent(agent: Fields, isRegistered: boolean, tasksOn: (agentId: stri
     active: isRegistered && agent.active !== false && agent.deactivated !== true,
     total: new Resources(total),
     used: new Resources(readUsed(agent, total, () => tasksOn(agentId))),
-    attributes: writeAttributes(readAttributes(attributesOf(info), info.domain)),
+    attributes: writeAttributes(readAttributes(info.attributes, info.domain)),
   };
 }
 
 function readUsed(agent: Fields, total: Cell, tasks: () => unknown[]): Cell {
-  const full = firstGiven(agent.used_resources_full, allocatedOf(agent));
+  const full = firstGiven(agent.used_resources_full, agent.allocated_resources);
   if (full !== undefined) return matchUsage(total, withHidden(withoutAllocations(read(full)), agent.used_resources));
   const parts = agent.used_resources == null ? tasks() : [agent.used_resources];
   const used = withoutAllocations(sumOf(parts.map((part) => read(part))));
@@ -143,14 +130,14 @@ function firstGiven(...fields: unknown[]): unknown {
 }
 
 function readTotal(agent: Fields, info: Fields): Cell {
-  const whole = firstGiven(totalOf(agent));
+  const whole = firstGiven(agent.total_resources);
   if (whole !== undefined) return read(whole);
 
   const byRole =
     optional(agent.reserved_resources_full ?? agent.reserved_resources, "reserved_resources", message) ?? {};
   const reserved = sumOf(Object.entries(byRole).map(([role, resources]) => read(resources, role)));
   const unreserved = agent.unreserved_resources_full ?? agent.unreserved_resources;
-  if (unreserved == null) return withHidden(reserved, resourcesOf(info));
+  if (unreserved == null) return withHidden(reserved, info.resources);
   const listed = plus(read(unreserved), reserved);
   // A master that hides roles gives the flat maps too.
   return agent.unreserved_resources == null ? listed : withHidden(listed, info.resources);

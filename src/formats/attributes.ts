@@ -3,8 +3,8 @@ import { type Fields, isRecord, refuseArgument } from "../model/arguments.js";
 import { fail, ResourceError } from "../model/error.js";
 import { Existing } from "../runtime/existing.js";
 import type { Attributes } from "../model/json.js";
-import { choice, list, message, number, optional, present, text } from "./fields.js";
-import { readBounds, readItems } from "./resource-json.js";
+import { choice, message, number, optional, present, text } from "./fields.js";
+import { readItems, readRanges } from "./resource-json.js";
 import { checkName, scanParts } from "./text.js";
 import { parseDecimal, parseRanges, parseSet, printRanges, printSet } from "./values.js";
 
@@ -130,18 +130,15 @@ function readTypedValue(attribute: Fields): AttributeValue {
       return text(message(attribute.text, "an attribute's text").value ?? "", "an attribute's text.value");
     case "SCALAR":
       return number(message(attribute.scalar, "an attribute's scalar").value ?? 0, "an attribute's scalar.value");
-    case "RANGES": {
-      const ranges = message(attribute.ranges, "an attribute's ranges");
-      return printRanges(readBounds(list(ranges.range ?? ranges.rangeList, "ranges.range")));
-    }
+    case "RANGES":
+      return printRanges(readRanges(attribute.ranges, "an attribute's ranges"));
     case "SET":
       return printSet(readItems(attribute.set));
   }
 }
 
 function readDomain(domain: unknown): AttributeList {
-  const { fault_domain, faultDomain } = present(domain, "domain");
-  const places = optional(fault_domain ?? faultDomain, "domain.fault_domain", message);
+  const places = optional(present(domain, "domain").fault_domain, "domain.fault_domain", message);
   if (places === undefined) return NO_ATTRIBUTES;
   return ["region", "zone"].map((place) => {
     const field = `fault_domain.${place}`;

@@ -1,58 +1,52 @@
 // Reading a resource's `disk`.
 import { fail } from "../model/error.js";
 import type { DiskJSON, DiskSourceJSON } from "../model/json.js";
-import { choice, message, optionalText, text } from "./fields.js";
+import { choice, optional, present, text } from "./fields.js";
 import { readLabels } from "./reservations.js";
 
 const SOURCE_TYPES = [undefined, "PATH", "MOUNT", "BLOCK", "RAW"] as const;
 const MODES = [undefined, "RW", "RO"] as const;
 
-export function readDisk(value: unknown, fillsDefaults: boolean): DiskJSON {
-  const { persistence, volume, source } = message(value, "disk");
+export function readDisk(value: unknown): DiskJSON {
+  const { persistence, volume, source } = present(value, "disk");
   return {
-    persistence: persistence == null ? undefined : readPersistence(persistence, fillsDefaults),
-    volume: volume == null ? undefined : readVolume(volume, fillsDefaults),
-    source: source == null ? undefined : readSource(source, fillsDefaults),
+    persistence: optional(persistence, "disk.persistence", readPersistence),
+    volume: optional(volume, "disk.volume", readVolume),
+    source: optional(source, "disk.source", readSource),
   };
 }
 
-function readPersistence(value: unknown, fillsDefaults: boolean): DiskJSON["persistence"] {
-  const fields = message(value, "disk.persistence");
+function readPersistence(value: unknown, field: string): DiskJSON["persistence"] {
+  const { id, principal } = present(value, field);
+  return { id: text(id, "disk.persistence.id"), principal: optional(principal, "disk.persistence.principal", text) };
+}
+
+function readVolume(value: unknown, field: string): DiskJSON["volume"] {
+  const { container_path, host_path, mode } = present(value, field);
   return {
-    id: text(fields.id, "disk.persistence.id"),
-    principal: optionalText(fields.principal, fields, "principal", "disk.persistence.principal", fillsDefaults),
+    container_path: text(container_path, "disk.volume.container_path"),
+    host_path: optional(host_path, "disk.volume.host_path", text),
+    mode: choice(mode, "disk.volume.mode", MODES),
   };
 }
 
-function readVolume(value: unknown, fillsDefaults: boolean): DiskJSON["volume"] {
-  const fields = message(value, "disk.volume");
-  const [hostPath, name] = fields.host_path == null ? [fields.hostPath, "hostPath"] : [fields.host_path, "host_path"];
-  return {
-    container_path: text(fields.container_path ?? fields.containerPath, "disk.volume.container_path"),
-    host_path: optionalText(hostPath, fields, name, "disk.volume.host_path", fillsDefaults),
-    mode: choice(fields.mode, "disk.volume.mode", MODES),
-  };
-}
-
-function readSource(value: unknown, fillsDefaults: boolean): DiskSourceJSON {
-  const fields = message(value, "disk.source");
-  const { path, mount, metadata } = fields;
-  const type = choice(fields.type, "disk.source.type", SOURCE_TYPES);
+function readSource(value: unknown, field: string): DiskSourceJSON {
+  const { type: given, path, mount, id, metadata, profile, vendor } = present(value, field);
+  const type = choice(given, "disk.source.type", SOURCE_TYPES);
   if ((type === "BLOCK" || type === "RAW") && (path ?? mount) != null) {
     fail("INVALID_RESOURCE", `a ${type} disk has no path or mount`);
   }
   return {
     type,
-    path: path == null ? undefined : readRoot(path, "disk.source.path", fillsDefaults),
-    mount: mount == null ? undefined : readRoot(mount, "disk.source.mount", fillsDefaults),
-    id: optionalText(fields.id, fields, "id", "disk.source.id", fillsDefaults),
-    metadata: metadata == null ? undefined : readLabels(metadata, "disk.source.metadata", fillsDefaults),
-    profile: optionalText(fields.profile, fields, "profile", "disk.source.profile", fillsDefaults),
-    vendor: optionalText(fields.vendor, fields, "vendor", "disk.source.vendor", fillsDefaults),
+    path: optional(path, "disk.source.path", readRoot),
+    mount: optional(mount, "disk.source.mount", readRoot),
+    id: optional(id, "disk.source.id", text),
+    metadata: optional(metadata, "disk.source.metadata", readLabels),
+    profile: optional(profile, "disk.source.profile", text),
+    vendor: optional(vendor, "disk.source.vendor", text),
   };
 }
 
-function readRoot(value: unknown, field: string, fillsDefaults: boolean): { root?: string } {
-  const fields = message(value, field);
-  return { root: optionalText(fields.root, fields, "root", "a disk's root", fillsDefaults) };
+function readRoot(value: unknown, field: string): { root?: string } {
+  return { root: optional(present(value, field).root, "a disk's root", text) };
 }

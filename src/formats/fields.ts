@@ -1,6 +1,7 @@
 // Fields of a Mesos message, whether it came as JSON or from a protobuf library. Null is absent.
 import { type Fields, isFields } from "../model/arguments.js";
 import { fail, show } from "../model/error.js";
+import { memoized } from "../model/memo.js";
 import { parseDecimal } from "./values.js";
 
 function refuseField(field: string, expected: string, value: unknown): never {
@@ -10,17 +11,33 @@ function refuseField(field: string, expected: string, value: unknown): never {
   );
 }
 
-/** For a message whose fields are all required. A default that it inherits counts. */
+/** For a map, or a message whose fields are required and spelt alike everywhere. A default that it inherits counts. */
 export function message(value: unknown, field: string): Fields {
   return isFields(value) ? value : refuseField(field, "an object", value);
 }
 
-/** The fields that are really there: protobuf libraries put the default of an absent one on the prototype. */
+/** A field's name in the .proto file. Libraries write camelCase, and google-protobuf adds "List" or "Map" to that. */
+export const protoName = memoized((spelt) =>
+  spelt.replace(/(?:List|Map)$/, "").replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
+);
+
+/** A message as Mesos's own JSON has it: the fields that are really there, under their names in the .proto file. */
 export function present(value: unknown, field: string): Fields {
   const fields = message(value, field);
-  if (Object.getPrototypeOf(fields) === Object.prototype) return fields;
+  for (const spelt in fields) if (!isSet(fields, spelt) || protoName(spelt) !== spelt) return renamed(fields, field);
+  return fields;
+}
+
+/** Libraries put the default of an absent field on the prototype, and start their bookkeeping with "$". */
+function isSet(fields: Fields, spelt: string): boolean {
+  return Object.prototype.hasOwnProperty.call(fields, spelt) && fields[spelt] != null && spelt[0] !== "$";
+}
+
+function renamed(fields: Fields, field: string): Fields {
   checkNotWrapped(fields, field);
-  return { ...fields };
+  const copy: Record<string, unknown> = {};
+  for (const spelt of Object.keys(fields)) if (isSet(fields, spelt)) copy[protoName(spelt)] = fields[spelt];
+  return copy;
 }
 
 /** A google-protobuf message keeps its fields behind methods, so it would read as empty. */
@@ -36,22 +53,6 @@ export function optional<T>(value: unknown, field: string, read: (value: unknown
 
 export function text(value: unknown, field: string): string {
   return typeof value === "string" ? value : refuseField(field, "a string", value);
-}
-
-/**
- * An optional string of a message. Protobuf libraries give an absent one as "": most on the prototype, and those that
- * `fillDefaults` as a field of its own.
- */
-export function optionalText(
-  value: unknown,
-  fields: Fields,
-  name: string,
-  field: string,
-  fillsDefaults: boolean,
-): string | undefined {
-  if (value == null) return undefined;
-  const given = text(value, field);
-  return given.length === 0 && (fillsDefaults || !Object.hasOwn(fields, name)) ? undefined : given;
 }
 
 const NONE: readonly unknown[] = [];

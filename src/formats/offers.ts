@@ -1,5 +1,5 @@
 // Reading Mesos's `Offer` objects and OFFERS events.
-import { type Fields, isFields } from "../model/arguments.js";
+import { isFields } from "../model/arguments.js";
 import { fail, rethrowAt, show } from "../model/error.js";
 import { roleNamed } from "../model/parts.js";
 import { type AttributeList, readAttributes } from "./attributes.js";
@@ -39,42 +39,44 @@ export function readOffers<R>(input: unknown, readResources: (resources: unknown
 function listOffers(input: unknown): readonly unknown[] {
   if (Array.isArray(input)) return input;
   const event = present(input, "an offer or OFFERS event");
-  const { type } = event;
-  const offers = event.offers ?? event.offersList;
+  const { type, offers } = event;
   // Some protobuf libraries give an absent type as 0.
   if (type ? type !== "OFFERS" && type !== OFFERS_EVENT : type === 0 && offers == null) {
     fail("UNKNOWN_DOCUMENT", `an event of type ${show(type)} has no offers; pass only OFFERS events`);
   }
   if (type == null && offers == null) return [input];
   if (offers == null) fail("INVALID_RESOURCE", "offers is missing");
-  if (!isFields(offers)) return list(offers, "offers");
-  const inner = present(offers, "offers");
-  return list(inner.offers ?? inner.offersList, "offers");
+  return list(isFields(offers) ? present(offers, "offers").offers : offers, "offers");
 }
 
 function readOffer<R>(value: unknown, readResources: (resources: unknown) => R): PlainOffer<R> {
   const offer = present(value, "an offer");
+  const { hostname, resources = [], unavailability } = offer;
+  // A master gives every offer a hostname, and no inverse offer. One written by hand may leave it out.
+  if (unavailability && !hostname && (offer.framework_id || (Array.isArray(resources) && resources.length === 0))) {
+    fail("UNKNOWN_DOCUMENT", "it has an unavailability and no hostname, so it is an inverse offer; pass only offers");
+  }
   const offerId = id(offer.id, "id");
-  const agentId = id(offer.agent_id ?? offer.agentId ?? offer.slave_id ?? offer.slaveId, "agent_id");
-  const { hostname, unavailability } = offer;
+  const agentId = id(offer.agent_id ?? offer.slave_id, "agent_id");
   return {
     id: offerId,
     agentId,
-    hostname: hostname == null || hostname === "" ? agentId : text(hostname, "hostname"),
-    role: readRole(offer.allocation_info ?? offer.allocationInfo),
-    resources: readResources(offer.resources ?? offer.resourcesList ?? []),
-    attributes: readAttributes(offer.attributes ?? offer.attributesList, offer.domain),
-    unavailability: unavailability == null ? undefined : readUnavailability(present(unavailability, "unavailability")),
+    hostname: optional(hostname, "hostname", text) || agentId,
+    role: optional(offer.allocation_info, "allocation_info", readRole),
+    resources: readResources(resources),
+    attributes: readAttributes(offer.attributes, offer.domain),
+    unavailability: optional(unavailability, "unavailability", readUnavailability),
   };
 }
 
-function readRole(allocation: unknown): string | undefined {
-  const role = allocation == null ? undefined : message(allocation, "allocation_info").role;
-  return role == null || role === "" ? undefined : roleNamed(text(role, "allocation_info.role")).fields.role;
+function readRole(allocation: unknown, field: string): string | undefined {
+  const role = optional(message(allocation, field).role, "allocation_info.role", text);
+  return role ? roleNamed(role).fields.role : undefined;
 }
 
 /** With no duration, it never ends. */
-function readUnavailability({ start, duration }: Fields): Unavailability {
+function readUnavailability(value: unknown, field: string): Unavailability {
+  const { start, duration } = present(value, field);
   const from = readMilliseconds(start, "unavailability.start");
   return { start: from, end: from + (optional(duration, "unavailability.duration", readMilliseconds) ?? Infinity) };
 }

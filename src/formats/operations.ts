@@ -41,27 +41,27 @@ export function readOperation(value: unknown): Operation {
 function readSteps(type: unknown, operation: Fields): Step[] {
   switch (type) {
     case "RESERVE":
-      return [reserveStep(message(operation.reserve, "reserve"))];
+      return [reserveStep(present(operation.reserve, "reserve"))];
     case "UNRESERVE":
-      return eachOf(listIn(message(operation.unreserve, "unreserve"), "resources"), (entries) => ({
+      return eachOf(list(present(operation.unreserve, "unreserve").resources, "resources"), (entries) => ({
         removed: entries,
         added: entries.map(poppedEntry),
       }));
     case "CREATE":
-      return eachOf(listIn(message(operation.create, "create"), "volumes"), (volume) => ({
+      return eachOf(list(present(operation.create, "create").volumes, "volumes"), (volume) => ({
         removed: plain(volume),
         added: volume,
       }));
     case "DESTROY":
-      return eachOf(listIn(message(operation.destroy, "destroy"), "volumes"), (volume) => ({
+      return eachOf(list(present(operation.destroy, "destroy").volumes, "volumes"), (volume) => ({
         removed: volume,
         added: plain(volume),
         destroyed: volume.flatMap((entry) => [true, false].map((shared) => remade(entry, sizeOf(entry), { shared }))),
       }));
     case "GROW_VOLUME":
-      return [growStep(message(operation.grow_volume ?? operation.growVolume, "grow_volume"))];
+      return [growStep(message(operation.grow_volume, "grow_volume"))];
     case "SHRINK_VOLUME":
-      return [shrinkStep(message(operation.shrink_volume ?? operation.shrinkVolume, "shrink_volume"))];
+      return [shrinkStep(message(operation.shrink_volume, "shrink_volume"))];
     default:
       return fail(
         "INVALID_OPERATION",
@@ -79,11 +79,6 @@ function poppedEntry(entry: Entry): Entry {
   return entry.as(new Descriptor(kind, stack.below, allocation, extras));
 }
 
-/** google-protobuf ends the name of each repeated field with "List". */
-function listIn(fields: Fields, name: string): readonly unknown[] {
-  return list(fields[name] ?? fields[`${name}List`], name);
-}
-
 function readNonempty(resources: readonly unknown[]): Entry[] {
   return readResources(resources, TOLERANT).filter((entry) => !isEmptyEntry(entry));
 }
@@ -93,8 +88,8 @@ function eachOf(resources: readonly unknown[], stepOf: (entries: Entry[]) => Ste
 }
 
 function reserveStep(reserve: Fields): Step {
-  const added = readNonempty(listIn(reserve, "resources"));
-  const listed = listIn(reserve, "source");
+  const added = readNonempty(list(reserve.resources, "resources"));
+  const listed = list(reserve.source, "source");
   return { removed: listed.length > 0 ? readNonempty(listed) : added.map(poppedEntry), added };
 }
 

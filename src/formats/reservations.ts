@@ -5,43 +5,36 @@ import { Label, Labels } from "../model/labels.js";
 import { compareStacks } from "../model/order.js";
 import { Reservation, roleNamed, type Stack, stackIdentity, stackPart } from "../model/parts.js";
 import { isBelow, UNRESERVED } from "../model/roles.js";
-import { choice, list, message, optionalText, text } from "./fields.js";
+import { choice, list, message, optional, present, text } from "./fields.js";
 
 const TYPES = [undefined, "STATIC", "DYNAMIC"] as const;
 
-export function readLabels(value: unknown, field: string, fillsDefaults: boolean): Labels {
-  const fields = message(value, field);
-  const listed = list(fields.labels ?? fields.labelsList, field);
+export function readLabels(value: unknown, field: string): Labels {
+  const listed = list(present(value, field).labels, field);
   if (listed.length === 0) return new Labels(undefined);
   const labels = new Array<Label>(listed.length);
   for (let i = 0; i < labels.length; i++) {
-    const label = message(listed[i], "a label");
-    const key = text(label.key, "a label's key");
-    labels[i] = new Label(key, optionalText(label.value, label, "value", "a label's value", fillsDefaults));
+    const { key, value } = message(listed[i], "a label");
+    // Labels are many, and only an empty value can be a library's default.
+    const given = value === "" ? present(listed[i], "a label").value : value;
+    labels[i] = new Label(text(key, "a label's key"), optional(given, "a label's value", text));
   }
   return new Labels(labels);
 }
 
-function stackOf(
-  type: Reservation["type"],
-  name: string,
-  fields: Fields,
-  fillsDefaults: boolean,
-  below?: Stack,
-): Stack {
+function stackOf(type: Reservation["type"], name: string, fields: Fields, below?: Stack): Stack {
   const role = roleNamed(name);
   if (name === UNRESERVED) fail("INVALID_RESOURCE", `a reservation needs a role other than "*"`);
-  const principal = optionalText(fields.principal, fields, "principal", "a reservation's principal", fillsDefaults);
-  const listed = fields.labels;
-  const labels = listed == null ? undefined : readLabels(listed, "a reservation's labels", fillsDefaults);
+  const principal = optional(fields.principal, "a reservation's principal", text);
+  const labels = optional(fields.labels, "a reservation's labels", readLabels);
   if (type === "STATIC" && (principal ?? labels ?? below) === undefined) return role;
   return stackPart(new Reservation(type, role.fields.role, principal, labels), below);
 }
 
-export function readReservation(value: unknown, fillsDefaults: boolean, below?: Stack): Stack {
-  const fields = message(value, "a reservation");
+export function readReservation(value: unknown, below?: Stack): Stack {
+  const fields = present(value, "a reservation");
   const type = choice(fields.type, "a reservation's type", TYPES);
-  const stack = stackOf(type, text(fields.role, "a reservation's role"), fields, fillsDefaults, below);
+  const stack = stackOf(type, text(fields.role, "a reservation's role"), fields, below);
   if (below !== undefined) checkRefinement(below.fields, stack.fields);
   return stack;
 }
@@ -61,15 +54,15 @@ export function staticStack(role: string): Stack | undefined {
   return role === UNRESERVED ? undefined : roleNamed(role);
 }
 
-function readLegacy(role: string, reservation: unknown, fillsDefaults: boolean): Stack | undefined {
+function readLegacy(role: string, reservation: unknown): Stack | undefined {
   if (reservation == null) return staticStack(role);
-  const fields = message(reservation, "reservation");
+  const fields = present(reservation, "reservation");
   // The default of the type is 0, which is UNKNOWN.
   const hasType = Boolean(fields.type) && fields.type !== "UNKNOWN";
-  if (hasType || optionalText(fields.role, fields, "role", "role", fillsDefaults) !== undefined) {
+  if (hasType || fields.role !== undefined) {
     fail("INVALID_RESOURCE", `"reservation" takes no type or role; use "reservations"`);
   }
-  return stackOf("DYNAMIC", role, fields, fillsDefaults);
+  return stackOf("DYNAMIC", role, fields);
 }
 
 /** From a resource's `role`, `reservation` and `reservations`. */
@@ -78,14 +71,11 @@ export function readStack(
   legacy: unknown,
   listed: readonly unknown[],
   defaultRole: string,
-  fillsDefaults: boolean,
 ): Stack | undefined {
-  if (listed.length === 0)
-    return readLegacy(role ?? (legacy == null ? defaultRole : UNRESERVED), legacy, fillsDefaults);
-  let stack = readReservation(listed[0], fillsDefaults);
-  for (let i = 1; i < listed.length; i++) stack = readReservation(listed[i], fillsDefaults, stack);
-  const hasLegacy = legacy != null || (role !== undefined && !(fillsDefaults && role === UNRESERVED));
-  if (hasLegacy) checkAgreement(stack, readLegacy(role ?? UNRESERVED, legacy, fillsDefaults));
+  if (listed.length === 0) return readLegacy(role ?? (legacy == null ? defaultRole : UNRESERVED), legacy);
+  let stack = readReservation(listed[0]);
+  for (let i = 1; i < listed.length; i++) stack = readReservation(listed[i], stack);
+  if (legacy != null || role !== undefined) checkAgreement(stack, readLegacy(role ?? UNRESERVED, legacy));
   return stack;
 }
 

@@ -6,13 +6,17 @@ import { fail, rethrowAt, show } from "../model/error.js";
 import type { ValueType } from "../model/json.js";
 import { checkLimit, MAX_ENTRIES, MAX_RANGES } from "../model/limits.js";
 import { allocationNamed, type Extras, extrasPart, NO_ROLE, type RolePart } from "../model/parts.js";
+import { UNRESERVED } from "../model/roles.js";
 import { readDisk } from "./disk.js";
-import { checkNotWrapped, choice, list, message, number, optionalText, text } from "./fields.js";
+import { checkNotWrapped, choice, list, message, number, optional, present, protoName, text } from "./fields.js";
 import type { Reading } from "./reading.js";
 import { readStack } from "./reservations.js";
 import { checkItems, checkRange, checkScalar } from "./values.js";
 
 const TYPES = ["SCALAR", "RANGES", "SET"] as const;
+const WITH_OPTIONAL_TEXT = ["reservation", "reservations", "allocation_info", "disk"];
+/** As in `disk.source.metadata.labels[0]`. */
+const DEEPEST_TEXT = 5;
 
 export function readResources(resources: readonly unknown[], reading: Reading): Entry[] {
   checkLimit(resources.length, MAX_ENTRIES, "entries");
@@ -41,8 +45,8 @@ export function readResource(value: unknown, reading: Reading, entries: Entry[])
     if (field === "name") name = given;
     else if (field === "type") typed = given;
     else if (field === "scalar") scalar = given;
-    else if (field === "allocation_info") allocated ??= given;
-    else if (field === "reservations") reservations ??= given;
+    else if (field === "allocation_info") allocated = given;
+    else if (field === "reservations") reservations = given;
     else if (field === "ranges") ranges = given;
     else if (field === "disk") disk = given;
     else if (field === "role") role = given;
@@ -50,32 +54,18 @@ export function readResource(value: unknown, reading: Reading, entries: Entry[])
     else if (field === "set") set = given;
     else if (field === "revocable") revocable = given;
     else if (field === "shared") shared = given;
-    else if (field === "provider_id") provider ??= given;
-    else {
-      if (field === "allocationInfo") allocated ??= given;
-      else if (field === "reservationsList") reservations ??= given;
-      else if (field === "providerId") provider ??= given;
-      else continue;
-      isDecoded = true;
-    }
+    else if (field === "provider_id") provider = given;
+    else isDecoded ||= field[0] !== "$" && protoName(field) !== field;
   }
-  const type = choice(typed ?? resource.type, "type", TYPES);
-  // ts-proto and google-protobuf write out a default for each absent field, so both of these are always there.
-  const fillsDefaults =
-    role != null &&
-    reservations != null &&
-    (isDecoded || typeof typed === "number") &&
-    Object.getPrototypeOf(resource) === Object.prototype;
+  if (isDecoded || (typeof typed === "number" && role != null)) return readResource(asJSON(resource), reading, entries);
 
+  const type = choice(typed ?? resource.type, "type", TYPES);
   const plain = type === "RANGES" ? rangesNamed(readName(name)) : quantityNamed(readName(name));
   const listed = list(reservations, "reservations");
-  const legacyRole = role == null ? undefined : text(role, "role");
-  const stack = readStack(legacyRole, reservation, listed, reading.defaultRole, fillsDefaults);
-  const allocation = allocated == null ? undefined : readAllocatedRole(allocated, fillsDefaults);
+  const stack = readStack(optional(role, "role", text), reservation, listed, reading.defaultRole);
+  const allocation = allocated == null ? undefined : readAllocatedRole(allocated);
   const hasExtras = (disk ?? provider ?? revocable ?? shared) != null;
-  const extras = hasExtras
-    ? readExtras({ disk, provider, revocable, shared }, plain.name, type, fillsDefaults)
-    : undefined;
+  const extras = hasExtras ? readExtras({ disk, provider, revocable, shared }, plain.name, type) : undefined;
   if ((scalar == null ? 0 : 1) + (ranges == null ? 0 : 1) + (set == null ? 0 : 1) > 1) {
     fail("INVALID_RESOURCE", `a ${type} resource takes only "${type.toLowerCase()}" as its value`);
   }
@@ -92,14 +82,35 @@ export function readResource(value: unknown, reading: Reading, entries: Entry[])
   else pushItems(entries, descriptor, checkItems(readItems(set)));
 }
 
+/** What a protobuf library decoded, as Mesos would have written it. */
+function asJSON(resource: Fields): Fields {
+  const json: Record<string, unknown> = { ...present(resource, "a resource") };
+  json.type = choice(resource.type, "type", TYPES);
+  // ts-proto and google-protobuf write out a default for each absent field, so both of these are always there.
+  if (!json.role || !json.reservations || Object.getPrototypeOf(resource) !== Object.prototype) return json;
+  if (json.role === UNRESERVED && list(json.reservations, "reservations").length > 0) json.role = undefined;
+  for (const field of WITH_OPTIONAL_TEXT) json[field] &&= withoutEmptyText(json[field], DEEPEST_TEXT);
+  return json;
+}
+
+function withoutEmptyText(value: unknown, depth: number): unknown {
+  if (typeof value !== "object" || value === null || depth === 0) return value;
+  if (Array.isArray(value)) return value.map((item) => withoutEmptyText(item, depth - 1));
+  const copy: Record<string, unknown> = { ...value };
+  // A label's key is required, so an empty one was really given.
+  for (const name in copy)
+    copy[name] = copy[name] === "" && name !== "key" ? null : withoutEmptyText(copy[name], depth - 1);
+  return copy;
+}
+
 function readName(value: unknown): string {
   const name = text(value, "name");
   return name.length === 0 ? fail("INVALID_RESOURCE", "the name is empty") : name;
 }
 
-function readExtras(fields: Fields, name: string, type: ValueType, fillsDefaults: boolean): Extras {
+function readExtras(fields: Fields, name: string, type: ValueType): Extras {
   const { provider, revocable, shared } = fields;
-  const disk = fields.disk == null ? undefined : readDisk(fields.disk, fillsDefaults);
+  const disk = fields.disk == null ? undefined : readDisk(fields.disk);
   if (disk && (name !== "disk" || type !== "SCALAR")) fail("INVALID_RESOURCE", `only the scalar "disk" has disk info`);
   if (shared != null && !disk?.persistence) fail("INVALID_RESOURCE", "only a persistent volume can be shared");
   return {
@@ -110,21 +121,18 @@ function readExtras(fields: Fields, name: string, type: ValueType, fillsDefaults
   };
 }
 
-function readAllocatedRole(value: unknown, fillsDefaults: boolean): RolePart {
-  const fields = message(value, "allocation_info");
-  const role = optionalText(fields.role, fields, "role", "allocation_info.role", fillsDefaults);
+function readAllocatedRole(value: unknown): RolePart {
+  const role = optional(present(value, "allocation_info").role, "allocation_info.role", text);
   return role === undefined ? NO_ROLE : allocationNamed(role);
 }
 
 export function readItems(set: unknown): string[] {
-  const fields = message(set, "set");
-  return Array.from(list(fields.item ?? fields.itemList, "set.item"), (item) => text(item, "a set item"));
+  return Array.from(list(present(set, "set").item, "set.item"), (item) => text(item, "a set item"));
 }
 
 /** The bounds of a `Value.Ranges`. */
 export function readRanges(ranges: unknown, field: string): number[] {
-  const fields = message(ranges, field);
-  return readBounds(list(fields.range ?? fields.rangeList, "ranges.range"));
+  return readBounds(list(present(ranges, field).range, "ranges.range"));
 }
 
 /** From `{ begin, end }` objects to begin, end, begin, end, … */

@@ -32,7 +32,10 @@ export interface AccessOptions {
   revocable?: boolean;
   /** Default: `"first"`, the role's reservations that have no labels and then unreserved entries. */
   reserved?: "first" | "any" | "only" | "never" | { labels: Readonly<Record<string, string>> };
-  /** Takes its amount of disk from the one smallest such disk that is large enough, and not from the root disk. */
+  /**
+   * Takes its amount of disk from the one smallest such disk that is large enough, and not from the root disk.
+   * With no `profile`, that is a disk that has none.
+   */
   disk?: { type: "PATH" | "MOUNT"; root?: string; profile?: string };
   /** Persistence ids. Each volume is taken whole, whatever its labels. */
   volumes?: readonly string[];
@@ -133,7 +136,7 @@ export function markerOf({ reserved, disk, volumes = [] }: AccessOptions): (desc
 function isOfKind(source: DiskSourceJSON | undefined, kind: NonNullable<AccessOptions["disk"]>): boolean {
   if (source?.type !== kind.type) return false;
   if (kind.root !== undefined && (kind.type === "PATH" ? source.path : source.mount)?.root !== kind.root) return false;
-  return kind.profile === undefined || source.profile === kind.profile;
+  return source.profile === kind.profile;
 }
 
 /** Whether one reservation of the stack has all the labels. */

@@ -323,7 +323,7 @@ export class Resources extends HoldsResources {
 
   /** A new value with this reservation on top of each entry's own. */
   pushReservation(reservation: ReservationJSON): Resources {
-    const stack = readReservation(reservation, false);
+    const stack = readReservation(reservation);
     return new Resources(pushReservation(this.cell, stack));
   }
 

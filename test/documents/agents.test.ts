@@ -105,6 +105,18 @@ describe("readAgents", (test) => {
     assert.deepEqual(readAgents({ type: "GET_AGENTS", get_agents: {} }), []);
   });
 
+  test("an agent that is listed as both live and recovered is given once, as the live one", () => {
+    const info = (id, cpus) => ({ id: { value: id }, hostname: id, resources: [scalar("cpus", cpus)] });
+    const recovered = [info("a", 1), info("b", 1)];
+    for (const document of [
+      { slaves: [info("a", 2)], recovered_slaves: recovered },
+      { agents: [{ agent_info: info("a", 2) }], recovered_agents: recovered },
+    ]) {
+      const agents = readAgents(document).map(({ id, active, total }) => `${id} ${active} ${total}`);
+      assert.deepEqual(agents, ["a true cpus:2", "b false cpus:1"]);
+    }
+  });
+
   test("a document of an unknown kind is an error", () => {
     const others = [
       {},

@@ -48,6 +48,42 @@ describe("protobuf libraries", (test) => {
     });
   }
 
+  test("where a library writes out every default, empty text is absent; in Mesos's JSON it is kept", () => {
+    const labels = (list) => ({ [list]: [{ key: "", value: "" }] });
+    const filled = {
+      name: "disk",
+      type: 0,
+      scalar: { value: 1 },
+      role: "*",
+      reservationsList: [{ type: 2, role: "db", principal: "", labels: labels("labelsList") }],
+      allocationInfo: { role: "" },
+      disk: {
+        persistence: { id: "v", principal: "" },
+        volume: { containerPath: "d", hostPath: "", mode: 1 },
+        source: { type: 1, path: { root: "" }, id: "", metadata: labels("labelsList"), profile: "", vendor: "" },
+      },
+    };
+    const bare = { labels: [{ key: "" }] };
+    const json = {
+      name: "disk",
+      type: "SCALAR",
+      scalar: { value: 1 },
+      reservations: [{ type: "DYNAMIC", role: "db", labels: bare }],
+      allocation_info: {},
+      disk: {
+        persistence: { id: "v" },
+        volume: { container_path: "d", mode: "RW" },
+        source: { type: "PATH", path: {}, metadata: bare },
+      },
+    };
+    assert.deepEqual(Resources.from(filled).toJSON(), [json]);
+    const reservations = [{ type: "DYNAMIC", role: "db", principal: "", labels: labels("labels") }];
+    assert.deepEqual(Resources.from({ ...json, reservations }).toJSON()[0].reservations, reservations);
+    const legacy = { name: "cpus", type: 0, scalar: { value: 1 }, role: "db", reservations: [] };
+    const cpus = Resources.from({ ...legacy, reservation: { type: 0, role: "", principal: "" } });
+    assert.equal(String(cpus), "cpus(reservations: [(DYNAMIC,db)]):1");
+  });
+
   test("an inherited role is absent, so the default role applies", () => {
     const decoded = camelCase.decode(ENCODERS.protobufjs({ name: "cpus", type: "SCALAR", scalar: { value: 1 } }));
     assert.equal(decoded.role, "*");

@@ -76,6 +76,26 @@ describe("OfferPool", (test) => {
     );
   });
 
+  test("an inverse offer is refused, as JSON or decoded, and an offer with the same window is not", () => {
+    const pool = new OfferPool();
+    const real = { ...offer("a"), unavailability: { start: { nanoseconds: 4e18 } } };
+    const { id, agent_id, framework_id, unavailability, resources } = real;
+    const inverse = { id, agent_id, framework_id, unavailability };
+    const type = protobufjsTypes(true).lookupType("Offer");
+    for (const wrong of [
+      inverse,
+      { ...inverse, resources },
+      { ...inverse, agent_id: undefined },
+      { id, agent_id, unavailability },
+      { ...inverse, hostname: "", resourcesList: [] },
+      type.fromObject(inverse),
+    ])
+      refuses(() => pool.add([offer("b"), wrong]), "UNKNOWN_DOCUMENT", /offer 1: .*inverse offer/);
+    refuses(() => pool.add({ type: "INVERSE_OFFERS", inverse_offers: { inverse_offers: [] } }), "UNKNOWN_DOCUMENT");
+    pool.add([real, { id: "by hand", agent_id, unavailability, resources }]);
+    assert.deepEqual(pool.settle().decline, [id.value, "by hand"]);
+  });
+
   test("a restored task counts for maxPerValue until it is released, once", () => {
     const pool = new OfferPool();
     const demand = new Demand("cpus:1", { constraints: [{ attribute: "rack", maxPerValue: 1 }] });

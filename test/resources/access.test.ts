@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Cluster, Demand, Resources } from "../../src/index.js";
+import { Cluster, Demand, FairScheduler, OfferPool, Resources } from "../../src/index.js";
 import { mountDisk, ranges, reservedFor, scalar, volume } from "../support/builders.js";
 import { same } from "../support/checks.js";
 import { describe } from "../support/suite.js";
@@ -65,6 +65,34 @@ describe("what a take draws on", (test) => {
     same(take(pool, "disk:50", { disk: { type: "MOUNT" } }), [mountDisk("/n", 55)]);
     assert.equal(Resources.from(pool).howMany(new Demand("disk:20", { disk: { type: "MOUNT" } })), 2);
     assert.equal(shortfall(pool, "disk:100", { disk: { type: "PATH" } })[0].available, 90);
+  });
+
+  test("a demand with no profile leaves the disks that have one alone", () => {
+    for (const type of ["MOUNT", "PATH"]) {
+      const diskOf = (size, root, profile) =>
+        scalar("disk", size, { disk: { source: { type, [type.toLowerCase()]: { root }, profile } } });
+      const pool = [diskOf(100, "/a", "fast"), diskOf(200, "/b")];
+      same(take(pool, "disk:50", { disk: { type } }), [diskOf(type === "MOUNT" ? 200 : 50, "/b")]);
+      assert.equal(take(pool, "disk:50", { disk: { type, root: "/a" } }), undefined);
+    }
+  });
+
+  test("empty labels, which would match every service's reservation, are refused wherever they would be taken", () => {
+    const demand = new Demand("cpus:1", { role: "db", reserved: { labels: {} } });
+    const total = Resources.from([scalar("cpus", 4, reservedFor("db", "theirs"))]);
+    const [cluster, pool, scheduler] = [new Cluster(), new OfferPool(), new FairScheduler()];
+    scheduler.addApp("app", "queue");
+    for (const use of [
+      () => total.take(demand),
+      () => total.howMany(demand),
+      () => total.shortfall(demand),
+      () => cluster.place(demand),
+      () => cluster.placeAll([demand]),
+      () => pool.place(demand),
+      () => pool.explain(demand),
+      () => scheduler.request("app", demand, 1),
+    ])
+      refuses(use, "INVALID_ARGUMENT", /label/);
   });
 
   test("volumes are taken whole, whatever their labels, but only by their role", () => {

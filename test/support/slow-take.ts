@@ -69,9 +69,7 @@ function drawDisk(entries, amount, { disk }) {
     return drawAmount(root, amount);
   }
   const isOfKind = ({ type, path, mount, profile }) =>
-    type === disk.type &&
-    [undefined, (path ?? mount).root].includes(disk.root) &&
-    [undefined, profile].includes(disk.profile);
+    type === disk.type && [undefined, (path ?? mount).root].includes(disk.root) && profile === disk.profile;
   const [best] = entries
     .filter((entry) => entry.disk && isOfKind(entry.disk.source) && entry.scalar.value >= amount)
     .sort((a, b) => !roleOf(a) - !roleOf(b) || a.scalar.value - b.scalar.value);
