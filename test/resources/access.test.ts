@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Cluster, Demand, FairScheduler, OfferPool, Resources } from "../../src/index.js";
 import { mountDisk, ranges, reservedFor, scalar, volume } from "../support/builders.js";
-import { same } from "../support/checks.js";
+import { refuses, same } from "../support/checks.js";
 import { describe } from "../support/suite.js";
 
 const take = (pool, amounts, options) => Resources.from(pool).take(new Demand(amounts, options));
