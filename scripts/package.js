@@ -53,8 +53,8 @@ async function writeModules() {
 }
 
 /**
- * For Node, where `import` gets the CommonJS build too, so that one process has one set of classes. Each entry
- * imports the whole main one, which keeps that in one file, where calls are direct.
+ * For Node, and any tool that may need CommonJS. There `import` gets this build too, so that a program has one set of
+ * classes. Each entry imports the whole main one, which keeps that in one file, where calls are direct.
  */
 async function writeCommonJS() {
   mkdirSync("build/entries", { recursive: true });

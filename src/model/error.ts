@@ -33,11 +33,28 @@ export function shorten(text: string): string {
   return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text;
 }
 
-/** A short form of any value for a message. It runs none of the value's own code. */
+/** Every copy of the package has this symbol, and marks its classes under it. */
+const MARK = Symbol.for("resource-math");
+const ownMarks = new Set<unknown>();
+
+/** For each class that callers pass to another, so that a message can tell an instance from another copy. */
+export function markAsOwn({ prototype }: { prototype: object }, name: string): void {
+  const mark = { name };
+  ownMarks.add(mark);
+  Object.defineProperty(prototype, MARK, { value: mark });
+}
+
+function showObject(value: object): string {
+  const mark = (Object.getPrototypeOf(value) as { [MARK]?: { name: string } } | null)?.[MARK];
+  if (mark === undefined || ownMarks.has(mark)) return Array.isArray(value) ? "an array" : "an object";
+  return `a ${mark.name} from another copy of resource-math; install and bundle only one copy`;
+}
+
+/** A short form of any value for a message. It calls none of the value's methods. */
 export function show(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(shorten(value));
   if (typeof value === "function") return "a function";
-  if (typeof value === "object" && value !== null) return Array.isArray(value) ? "an array" : "an object";
+  if (typeof value === "object" && value !== null) return showObject(value);
   return shorten(String(value));
 }
 

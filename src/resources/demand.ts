@@ -4,7 +4,7 @@ import { type Constraint, type Rule, delimited } from "../constraints/rule.js";
 import { entriesOf } from "../kernel/entries.js";
 import { checkArray, checkOptions, checkString, refuseArgument } from "../model/arguments.js";
 import { printAmount } from "../model/entries.js";
-import { fail } from "../model/error.js";
+import { fail, markAsOwn } from "../model/error.js";
 import { refuseCopy } from "../model/opaque.js";
 import type { QuantitiesLike } from "./quantities.js";
 import type { Resources } from "./resources.js";
@@ -135,6 +135,8 @@ export class Demand {
     return `Demand ${printWanted(this.#wanted)}`;
   }
 }
+
+markAsOwn(Demand, "Demand");
 
 /** @internal `mustFit` is false where nothing will be taken for it. */
 export function checkDemand(demand: unknown, mustFit = true): asserts demand is Demand {

@@ -5,7 +5,7 @@ import { isWithin, maskOf, totalOf } from "../kernel/queries.js";
 import { checkString } from "../model/arguments.js";
 import { type Entry, quantityNamed } from "../model/descriptor.js";
 import { amountEntry } from "../model/entries.js";
-import { fail, show } from "../model/error.js";
+import { fail, markAsOwn, show } from "../model/error.js";
 import { HoldsQuantities, HoldsResources, quantitiesCell } from "./operands.js";
 import type { QuantitiesLike } from "./quantities.js";
 import { checkCell, INSPECT } from "./value.js";
@@ -100,3 +100,5 @@ export class Limits {
     return entriesOf(this.mask).map(({ descriptor }) => above.get(descriptor.name) ?? amountEntry(descriptor, 0));
   }
 }
+
+markAsOwn(Limits, "Limits");

@@ -6,6 +6,7 @@ import { quantitiesOf, times, totalOf } from "../kernel/queries.js";
 import { checkString, refuseArgument } from "../model/arguments.js";
 import { quantityNamed } from "../model/descriptor.js";
 import type { DecodedResource, ResourceJSON } from "../model/json.js";
+import { markAsOwn } from "../model/error.js";
 import { cellOf, HoldsQuantities, quantitiesCell } from "./operands.js";
 import type { Resources, ResourcesLike } from "./resources.js";
 import { sumOfEach } from "./sum.js";
@@ -129,3 +130,5 @@ export class Quantities extends HoldsQuantities {
     return `Quantities ${this.toString()}`;
   }
 }
+
+markAsOwn(Quantities, "Quantities");

@@ -8,7 +8,7 @@ import * as list from "../kernel/ranges.js";
 import { totalOf } from "../kernel/queries.js";
 import { checkBoolean, checkCount, checkOptions, refuseArgument } from "../model/arguments.js";
 import { quantityNamed, rangesNamed } from "../model/descriptor.js";
-import { fail } from "../model/error.js";
+import { fail, markAsOwn } from "../model/error.js";
 import type { RangesJSON } from "../model/json.js";
 import { cellToChange, changeValue, checkCell, INSPECT } from "./value.js";
 
@@ -243,3 +243,5 @@ export class Ranges {
     return `Ranges ${this.toString()}`;
   }
 }
+
+markAsOwn(Ranges, "Ranges");

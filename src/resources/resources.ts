@@ -20,7 +20,7 @@ import {
   SCALAR,
   SHARED,
 } from "../model/descriptor.js";
-import { fail, ResourceError, show } from "../model/error.js";
+import { fail, markAsOwn, ResourceError, show } from "../model/error.js";
 import type {
   DecodedResource,
   FlatResources,
@@ -435,6 +435,8 @@ export class Resources extends HoldsResources {
     return byRole;
   }
 }
+
+markAsOwn(Resources, "Resources");
 
 function compareRoles(a: { role: string }, b: { role: string }): number {
   return compareText(a.role, b.role);

@@ -28,8 +28,16 @@ const USES = {
   ],
 };
 
-async function bundle(contents) {
-  const options = { bundle: true, minify: true, write: false, logLevel: "error" };
+const TARGETS = {
+  browsers: {},
+  Node: { platform: "node" },
+  "Cloudflare Workers": { conditions: ["workerd", "worker", "browser"] },
+  "no platform": { platform: "neutral", format: "iife" },
+  "a condition of one's own": { conditions: ["production"] },
+};
+
+async function bundle(contents, target = {}) {
+  const options = { bundle: true, minify: true, write: false, logLevel: "error", ...target };
   return (await build({ ...options, stdin: { contents, resolveDir: "." } })).outputFiles[0].text;
 }
 
@@ -59,10 +67,17 @@ describe("a bundle", (test) => {
     assert.equal(answerOf(code), true);
   });
 
-  test("has one set of classes for import and require", async () => {
-    const code = await bundle(
-      `import { Ranges } from "resource-math"; answer = require("resource-math").Ranges === Ranges;`,
-    );
-    assert.equal(answerOf(code), true);
+  for (const [name, target] of Object.entries(TARGETS)) {
+    test(`for ${name} has one set of classes for import and require, in both entries`, async () => {
+      const program = `import { Cluster } from "resource-math"; import { readCluster } from "resource-math/kubernetes";
+        answer = [require("resource-math").Cluster === Cluster,
+          require("resource-math/kubernetes").readCluster === readCluster].join();`;
+      assert.equal(answerOf(await bundle(program, target)), "true,true");
+    });
+  }
+
+  test("for Cloudflare Workers has only the classes that it uses", async () => {
+    const code = await bundle(`export { Ranges } from "resource-math";`, TARGETS["Cloudflare Workers"]);
+    assert.ok(!code.includes("Allocator"));
   });
 });
