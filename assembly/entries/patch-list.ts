@@ -19,6 +19,8 @@ import { splice } from "../ranges/splice";
 import { anyCommonWords, INVERTED, writeCommonWords } from "../ranges/words";
 import { bytesOf, entriesEndOf, listBytesOf, listEndOf, listOf, setList, shiftList } from "./block";
 
+const WIDEST_MARGIN: usize = 16 * 8;
+
 /** Adds or removes the list of entry `b` in that of `a`. Returns false, with nothing changed, if that takes a merge. */
 export function patchList(target: usize, a: usize, b: usize, adding: usize): bool {
   const pairs = listOf(b);
@@ -47,6 +49,7 @@ function patchBitmap(target: usize, a: usize, pairs: usize, pairsEnd: usize, add
   const bitmap = listOf(a);
   let start = bitmapStartOf(bitmap);
   let stop = start + listBytesOf(a);
+  if (!adding && inline.always(hasWideMargin(bitmap, listEndOf(a)))) return false;
   if (adding) {
     start = min(start, offsetOf(firstOf(pairs)));
     stop = max(stop, offsetOf(lastOf(pairsEnd - PAIR_SIZE)) + 8);
@@ -54,6 +57,12 @@ function patchBitmap(target: usize, a: usize, pairs: usize, pairsEnd: usize, add
   }
   paintBetween(baseOf(bitmap), start, stop, pairs, pairsEnd, adding);
   return true;
+}
+
+/** Finding the lowest or highest member means crossing the empty words at that end, which a merge cuts off. */
+function hasWideMargin(bitmap: usize, end: usize): bool {
+  if (load<u64>(wordsOf(bitmap)) && load<u64>(wordsOf(end) - 8)) return false;
+  return end - bitmap > offsetOf(highestOf(bitmap, end)) - offsetOf(lowestOf(bitmap)) + WIDEST_MARGIN;
 }
 
 /** Both lists are bitmaps. */

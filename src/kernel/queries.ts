@@ -3,7 +3,7 @@ import { ANY, NAMED, SCALAR } from "../../assembly/layout.js";
 import type { Descriptor } from "../model/descriptor.js";
 import { NO_ROLE, type RolePart } from "../model/parts.js";
 import { compareText } from "../model/roles.js";
-import { sortBy } from "../model/sort.js";
+import { sortBy } from "../model/order.js";
 import { addressOf, type Cell, copyOut, deliver, open, beginOperation } from "./arena.js";
 import { countAt, descriptorAt, entryAt } from "./block.js";
 import { type Address, type BinaryOperation, type Bit, views, wasm as core } from "./instance.js";

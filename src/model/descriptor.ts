@@ -74,6 +74,9 @@ export class Descriptor {
   /** The kernel's row for this, and the key epoch up to which that holds. */
   row = 0;
   epoch = -1;
+  /** Its place in the last list that it was sorted in, and the number of that sorting, or 0. */
+  rank = 0;
+  sorting = 0;
   /** What `toString` prints before the value, once it has been asked for. */
   heading: string | undefined = undefined;
   /** For a plain one: itself as last allocated, since most entries of offers and tasks have nothing more. */

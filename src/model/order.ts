@@ -14,11 +14,13 @@ import {
   stackIdentity,
 } from "./parts.js";
 import { compareText } from "./roles.js";
-import { sortBy } from "./sort.js";
 
-const MOST_SORTED_AT_ONCE = 24;
+const LONGEST_INSERTION_SORT = 12;
+
+let sortings = 0;
 
 export function compareDescriptors(a: Descriptor, b: Descriptor): number {
+  if (a.sorting === b.sorting && a.sorting !== 0) return a.rank - b.rank;
   return (
     compareResources(a, b) ||
     compareQuoted(a.kind.fields.item, b.kind.fields.item) ||
@@ -114,26 +116,40 @@ function compareEntries(a: Entry, b: Entry): number {
   return compareDescriptors(a.descriptor, b.descriptor);
 }
 
+/** Each descriptor remembers its place, so that this value, and any made from it, need not compare labels again. */
 export function inCanonicalOrder(entries: Entry[]): Entry[] {
-  return sortBy(entries.length > MOST_SORTED_AT_ONCE ? roughlySorted(entries) : entries, compareEntries);
-}
-
-/**
- * A long list is mostly labelled reservations, which are dear to compare. Sorting numbers made of the start of the
- * name and of the first label's value leaves the comparisons little to do but confirm.
- */
-function roughlySorted(entries: readonly Entry[]): Entry[] {
-  const { length } = entries;
-  const guesses = new Float64Array(length);
-  for (let i = 0; i < length; i++) {
-    const { name, stack } = entries[i]!.descriptor;
-    guesses[i] = withStartOf(withStartOf(0, name, 1), stack?.fields.labels?.labels?.[0]!.value ?? "", 3) * length + i;
+  const sorted = sortBy(entries.length > LONGEST_INSERTION_SORT ? byLastRank(entries) : entries, compareEntries);
+  sortings++;
+  for (let rank = 0; rank < sorted.length; rank++) {
+    const { descriptor } = sorted[rank]!;
+    descriptor.sorting = sortings;
+    descriptor.rank = rank;
   }
-  guesses.sort();
-  return entries.map((_, i) => entries[guesses[i]! - Math.floor(guesses[i]! / length) * length]!);
+  return sorted;
 }
 
-function withStartOf(guess: number, text: string, characters: number): number {
-  for (let i = 0; i < characters; i++) guess = guess * 128 + (i < text.length ? Math.min(text.charCodeAt(i), 127) : 0);
-  return guess;
+/** Those that were last sorted with the middle one come first, in that order, and leave the sort little to do. */
+function byLastRank(entries: Entry[]): Entry[] {
+  const { sorting } = entries[entries.length >> 1]!.descriptor;
+  const ranked = new Array<Entry | undefined>(2 * entries.length);
+  const others: Entry[] = [];
+  for (const entry of entries) {
+    const { descriptor } = entry;
+    const { rank } = descriptor;
+    if (descriptor.sorting === sorting && rank < ranked.length && !ranked[rank]) ranked[rank] = entry;
+    else others.push(entry);
+  }
+  return ranked.filter((entry) => entry !== undefined).concat(others);
+}
+
+/** Sorts stably and in place. The engine's own sort costs more to start than a short list takes. */
+export function sortBy<T>(items: T[], compare: (a: T, b: T) => number): T[] {
+  if (items.length > LONGEST_INSERTION_SORT) return items.sort(compare);
+  for (let i = 1; i < items.length; i++) {
+    const item = items[i]!;
+    let at = i;
+    for (; at > 0 && compare(items[at - 1]!, item) > 0; at--) items[at] = items[at - 1]!;
+    items[at] = item;
+  }
+  return items;
 }

@@ -6,6 +6,7 @@ import { TOLERANT } from "../formats/reading.js";
 import { type Cell, seal } from "../kernel/arithmetic.js";
 import { build } from "../kernel/entries.js";
 import { quantitiesOf } from "../kernel/queries.js";
+import { memoized } from "../model/memo.js";
 import type { QuantitiesLike } from "./quantities.js";
 import type { ResourcesLike } from "./resources.js";
 
@@ -19,12 +20,15 @@ export abstract class HoldsQuantities {
   abstract cell: Cell;
 }
 
-export function cellOf(resources: ResourcesLike): Cell {
-  return resources instanceof HoldsResources ? resources.cell : readCell(resources);
-}
+const readResources = (input: unknown): Cell => build(readAnyResources(input, TOLERANT));
+const readQuantities = (input: unknown): Cell => build(readAmounts(input, "quantities"));
+// Text is mostly a literal in a loop, and reading it takes fifty times as long as the arithmetic.
+const resourcesIn = memoized((text) => seal(readResources(text)));
+const quantitiesIn = memoized((text) => seal(readQuantities(text)));
 
-function readCell(resources: unknown): Cell {
-  return build(readAnyResources(resources, TOLERANT));
+export function cellOf(resources: ResourcesLike): Cell {
+  if (resources instanceof HoldsResources) return resources.cell;
+  return typeof resources === "string" ? resourcesIn(resources) : readResources(resources);
 }
 
 /** A sealed cell, to keep. */
@@ -34,7 +38,6 @@ export function ownCellOf(resources: ResourcesLike): Cell {
 
 export function quantitiesCell(quantities: QuantitiesLike): Cell {
   if (quantities instanceof HoldsQuantities) return quantities.cell;
-  return quantities instanceof HoldsResources
-    ? quantitiesOf(quantities.cell)
-    : build(readAmounts(quantities, "quantities"));
+  if (quantities instanceof HoldsResources) return quantitiesOf(quantities.cell);
+  return typeof quantities === "string" ? quantitiesIn(quantities) : readQuantities(quantities);
 }

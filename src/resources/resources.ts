@@ -30,7 +30,7 @@ import type {
   ValueType,
 } from "../model/json.js";
 import { NO_ROLE, roleNamed } from "../model/parts.js";
-import { sortBy } from "../model/sort.js";
+import { sortBy } from "../model/order.js";
 import { compareText, UNRESERVED } from "../model/roles.js";
 import { checkDemand, type Demand } from "./demand.js";
 import { howMany, type Shortfall, shortfall } from "./fit.js";

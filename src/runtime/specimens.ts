@@ -1,7 +1,6 @@
 // When the last object of a class is collected, V8 throws away the code that it compiled for that shape. A pool between
 // rounds, or a program between clusters, has none left of most. So each scheduler keeps one tiny specimen of itself at
-// work, and the kernel one entry. Without them the rows round-*, trace-*, add-agents-*, offer-cycle-* and
-// place-fresh-demands of the benchmark take about twice as long.
+// work, and the kernel one entry. Without them the offer-cycle rows of the benchmark take nearly three times as long.
 const specimens = new Map<() => unknown, unknown>();
 
 /** Calls `make` the first time only, and holds on to what it returns. */

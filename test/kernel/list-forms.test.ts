@@ -30,6 +30,15 @@ function randomOperand(random, origin, span) {
 }
 
 describe("the two forms of a list", (test) => {
+  test("a bitmap that is emptied from either end sheds its empty words", () => {
+    for (const end of ["min", "max"]) {
+      const ports = Ranges.from(steps(0, 7, 3000));
+      const before = blockBytes(ports);
+      for (let i = 0; i < 2000; i++) ports.subtract(ports[end]());
+      assert.ok(blockBytes(ports) < before / 2, end);
+    }
+  });
+
   test("ports that crowd and thin out again agree with a Set, and leave their neighbours alone", () => {
     forSeeds(30, (random) => {
       const span = random.pick([70, 400, 3000]);

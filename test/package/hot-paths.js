@@ -113,6 +113,7 @@ const constraints = [
 
 export const HOT_PATHS = {
   "Resources: subtract and add": () => inPlace(Resources.parse(AGENT), Resources.parse(TASK)),
+  "Resources: subtract and add the same text": () => inPlace(Resources.parse(AGENT), TASK),
   "Resources: subtract and add a whole entry": () => inPlace(Resources.parse(AGENT), Resources.parse("cpus:24")),
   "Resources: subtract and add, labelled": () => inPlace(labelled(AGENT), labelled(TASK)),
   "Resources: contains, equals and isEmpty": () => comparisons(Resources.parse(AGENT), Resources.parse(TASK)),

@@ -40,6 +40,12 @@ function textOf(json, withDetails = false) {
   ]);
 }
 
+function checkOrder(value) {
+  const written = value.toJSON();
+  const compare = (a, b) => byText(textOf(a), textOf(b)) || byText(textOf(a, true), textOf(b, true));
+  assert.deepEqual(written, written.toSorted(compare));
+}
+
 /** Every way to change one string of an object, or to leave out one field. */
 function* variantsOf(json) {
   for (const [field, value] of Object.entries(json)) {
@@ -71,11 +77,21 @@ describe("identity", (test) => {
 
   test("output is in the order of the entries' JSON", () => {
     forSeeds(200, (random) => {
-      const written = Resources.from(randomResources(random, random.pick([3, 40]))).toJSON();
-      const sorted = written.toSorted(
-        (a, b) => byText(textOf(a), textOf(b)) || byText(textOf(a, true), textOf(b, true)),
-      );
-      assert.deepEqual(written, sorted);
+      checkOrder(Resources.from(randomResources(random, random.pick([3, 40]))));
+    });
+  });
+
+  test("that order holds, and nothing is lost, whatever was written before", () => {
+    forSeeds(20, (random) => {
+      const pool = randomResources(random, 80).filter(({ type, shared }) => type !== "SET" && !shared);
+      const volumes = Array.from({ length: 4 }, () => volume("twin", 1));
+      for (let step = 0; step < 10; step++) {
+        disturb(random);
+        const share = random.pick([0.1, 0.3, 1]);
+        const value = Resources.from([...pool, ...volumes].filter(() => random.chance(share)));
+        checkOrder(value);
+        assert.ok(value.equals(value.toJSON()));
+      }
     });
   });
 

@@ -6,6 +6,16 @@ import { refuses, same } from "../support/checks.js";
 import { describe } from "../support/suite.js";
 
 describe("Resources", (test) => {
+  test("text means the same each time, whatever was done with its last reading", () => {
+    for (let round = 0; round < 2; round++) {
+      const copy = Resources.from().copyFrom("cpus:2").add("cpus:2");
+      assert.equal(String(Resources.sum(["cpus:2"]).add(copy)), "cpus:6");
+      assert.equal(String(Quantities.from("cpus:2").add("cpus:2")), "cpus:4");
+      assert.ok(Resources.from("ports:[1-2]").containsQuantities("ports:2"));
+      assert.ok(!Resources.from("ports:[1-2]").contains("ports:2"));
+    }
+  });
+
   test("scalars are exact thousandths", () => {
     const total = Resources.sum(Array(1000).fill("cpus:0.001")).add("cpus:0.118");
     assert.equal(total.cpus(), 1.118);
