@@ -41,10 +41,8 @@ export class Agents {
       if (!contains(total, sum)) matched = matchAll(total, used);
     }
 
-    const agent = new Agent(
-      id,
-      hostname === undefined ? attributes : [...attributes, { name: "hostname", value: hostname }],
-    );
+    const isNamed = hostname === undefined || attributes.some(({ name }) => name === "hostname");
+    const agent = new Agent(id, isNamed ? attributes : [...attributes, { name: "hostname", value: hostname }]);
     agent.isActive = isActive;
     books.addAgent(agent, total);
     this.order.add(agent);

@@ -14,7 +14,7 @@ import {
 } from "../model/arguments.js";
 import { SHARED } from "../model/descriptor.js";
 import { fail, show } from "../model/error.js";
-import type { Attributes, OperationJSON } from "../model/json.js";
+import type { FlatAttributes, OperationJSON } from "../model/json.js";
 import { keepUnproxied, refuseCopy } from "../model/opaque.js";
 import { checkReusable } from "../runtime/refill.js";
 import { checkRole } from "../model/roles.js";
@@ -248,7 +248,7 @@ export class Allocator {
   }
 
   /** The attributes that the agent was added with, and its `hostname` if it had one. They play no part in allocation. */
-  attributes(agentId: string): Attributes {
+  attributes(agentId: string): FlatAttributes {
     return writeAttributes(this.parts.agents.known(agentId).attributes);
   }
 

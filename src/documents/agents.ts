@@ -8,7 +8,7 @@ import { build } from "../kernel/entries.js";
 import { covers, quantitiesOf } from "../kernel/queries.js";
 import { type Fields, isFields } from "../model/arguments.js";
 import { fail, show, within } from "../model/error.js";
-import type { Attributes } from "../model/json.js";
+import type { FlatAttributes } from "../model/json.js";
 import { UNRESERVED } from "../model/roles.js";
 import { withoutAllocations } from "../resources/reservations.js";
 import { Resources } from "../resources/resources.js";
@@ -24,8 +24,8 @@ export interface AgentState {
   total: Resources;
   /** Under the total's reservations, and with no `allocation_info`. */
   used: Resources;
-  /** With `@region` and `@zone` if it has a fault domain. A repeated name shows its first value, and matches by all. */
-  attributes: Attributes;
+  /** With `@region` and `@zone` if it has a fault domain. */
+  attributes: FlatAttributes;
 }
 
 interface Listing {

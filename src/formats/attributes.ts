@@ -1,8 +1,7 @@
 // Reading and writing an agent's attributes.
 import { type Fields, isRecord, refuseArgument } from "../model/arguments.js";
 import { fail, ResourceError } from "../model/error.js";
-import { Existing } from "../runtime/existing.js";
-import type { Attributes } from "../model/json.js";
+import type { Attributes, FlatAttributes } from "../model/json.js";
 import { choice, message, number, optional, present, text } from "./fields.js";
 import { readItems, readRanges } from "./resource-json.js";
 import { checkName, scanParts } from "./text.js";
@@ -23,20 +22,7 @@ export const NO_ATTRIBUTES: AttributeList = [];
 
 const TYPES = ["SCALAR", "RANGES", "SET", "TEXT"] as const;
 const LOOKS_TYPED = /^(?:[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$|[[{])/i;
-
-/** A flat map of text that still knows the numbers and repeats it was written from, for when it is read again. */
-class Written extends Existing {
-  readonly #source: AttributeList;
-
-  constructor(attributes: Attributes, source: AttributeList) {
-    super(attributes);
-    this.#source = source;
-  }
-
-  static sourceOf(attributes: object): AttributeList {
-    return #source in attributes ? attributes.#source : NO_ATTRIBUTES;
-  }
-}
+const WHOLE_NUMBER = /^(?:0|-?[1-9]\d{0,14})$/;
 
 /** `domain` is the agent's `DomainInfo`, if it has one. */
 export function readAttributes(input: unknown, domain?: unknown): AttributeList {
@@ -45,12 +31,22 @@ export function readAttributes(input: unknown, domain?: unknown): AttributeList 
 }
 
 /** The first value of each name, as text. */
-export function writeAttributes(attributes: AttributeList): Attributes {
-  const firsts = new Map<string, string>();
-  for (const { name, value } of attributes) if (!firsts.has(name)) firsts.set(name, String(value));
-  const written = Object.fromEntries(firsts);
-  if (attributes.some(({ name, value }) => value !== firsts.get(name))) new Written(written, attributes);
-  return written;
+export function firstValues(attributes: AttributeList): Attributes {
+  return flatten(attributes, (values) => String(values[0]));
+}
+
+/** A whole number is read back from its text. A fraction could not be, since "3.1" may be a version that is not 3.10. */
+export function writeAttributes(attributes: AttributeList): FlatAttributes {
+  return flatten(attributes, (values) => {
+    if (values.length > 1) return values;
+    return WHOLE_NUMBER.test(String(values[0])) ? String(values[0]) : values[0]!;
+  });
+}
+
+function flatten<T>(attributes: AttributeList, write: (values: AttributeValue[]) => T): Record<string, T> {
+  const byName = new Map<string, AttributeValue[]>();
+  for (const { name, value } of attributes) if (!byName.get(name)?.push(value)) byName.set(name, [value]);
+  return Object.fromEntries(Array.from(byName, ([name, values]) => [name, write(values)]));
 }
 
 export function areSameAttributes(a: AttributeList, b: AttributeList): boolean {
@@ -98,14 +94,10 @@ function readFlag(flag: string): AttributeList {
 
 function readFlat(flat: Fields): AttributeList {
   const attributes: Attribute[] = [];
-  const source = Written.sourceOf(flat);
   for (const name of Object.keys(flat)) {
     const given = flat[name];
-    const original = source === NO_ATTRIBUTES ? source : source.filter((attribute) => attribute.name === name);
-    if (original.length > 0 && String(original[0]!.value) === given) {
-      for (const attribute of original) attributes.push(attribute);
-    } else if (typeof given === "string") {
-      attributes.push({ name, value: given });
+    if (typeof given === "string") {
+      attributes.push({ name, value: WHOLE_NUMBER.test(given) ? Number(given) : given });
     } else {
       for (const value of Array.isArray(given) ? given : [given])
         attributes.push({ name, value: readAttributeValue(value, `attribute ${JSON.stringify(name)}`) });

@@ -46,8 +46,11 @@ function addNode(cluster: Cluster, node: Fields): string {
   const name = text(metadata.name, "metadata.name");
   const { allocatable, capacity } = fieldsOf(node.status, "status");
   const amounts = inWholeUnits(pushAmounts([], mapOf(allocatable ?? capacity, "allocatable")));
-  const labels = mapOf(metadata.labels, "labels") as Attributes;
-  const attributes = { ...labels, ...taintAttributes(fieldsOf(node.spec, "spec")) };
+  // In an array, a label such as "1" stays text. On its own it would be a number, which "01" matches too.
+  const labels = Object.entries(mapOf(metadata.labels, "labels") as Attributes).map(
+    ([key, value]) => [key, [value]] as const,
+  );
+  const attributes = { ...Object.fromEntries(labels), ...taintAttributes(fieldsOf(node.spec, "spec")) };
   cluster.addAgent(name, new Resources(build([...amounts, allHostPorts()])), { attributes });
   return name;
 }

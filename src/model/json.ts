@@ -69,8 +69,14 @@ export type OperationJSON =
   | { type: "GROW_VOLUME"; grow_volume: { volume: ResourceJSON; addition: ResourceJSON } }
   | { type: "SHRINK_VOLUME"; shrink_volume: { volume: ResourceJSON; subtract: { value: number } } };
 
-/** An agent's attributes, all as text. */
+/** The first value of each of an agent's attributes, as text. */
 export type Attributes = Record<string, string>;
+
+/**
+ * All of an agent's attributes, as plain data that can be copied, stored and passed back. A value is text, unless it
+ * is a number with a fraction. A name with several values has an array.
+ */
+export type FlatAttributes = Record<string, string | number | (string | number)[]>;
 
 /** `"os:linux;rack:3"`, a flat map, or Mesos's typed `Attribute` objects. */
 export type AttributesLike =

@@ -8,7 +8,8 @@ import {
 } from "../formats/attributes.js";
 import { checkArray, checkObject, checkString } from "../model/arguments.js";
 import { Chain, Link } from "../runtime/chain.js";
-import type { Attributes } from "../model/json.js";
+import type { FlatAttributes } from "../model/json.js";
+import { compareText } from "../model/roles.js";
 import { Host } from "../placement/host.js";
 import type { Placer } from "../placement/placer.js";
 import type { Bundle } from "./bundle.js";
@@ -18,7 +19,7 @@ import { Saver } from "./saver.js";
 export interface HostAttributes {
   agentId: string;
   hostname: string;
-  attributes: Attributes;
+  attributes: FlatAttributes;
 }
 
 /** Stores the hosts that changed. It is called once at a time, and a batch that fails is passed again. */
@@ -95,7 +96,7 @@ export class Hosts {
   noteOffer(host: PoolHost, hostname: string, attributes: AttributeList): void {
     const isKnown = host.source === "offer" && host.hostname === hostname;
     if (isKnown && areSameAttributes(host.attributes, attributes)) return;
-    if (!isKnown || !areWrittenAlike(host.attributes, attributes)) this.saver?.noteChange(host);
+    if (!isKnown || spell(host.attributes) !== spell(attributes)) this.saver?.noteChange(host);
     host.source = "offer";
     this.placer.describe(host, host.bundles, hostname, attributes);
   }
@@ -127,8 +128,8 @@ function recordOf({ id, hostname, attributes }: Host): HostAttributes {
   return { agentId: id, hostname, attributes: writeAttributes(attributes) };
 }
 
-/** What is saved has lost its numbers, its repeats and perhaps its order. */
-function areWrittenAlike(a: AttributeList, b: AttributeList): boolean {
-  const [first, second] = [Object.entries(writeAttributes(a)), writeAttributes(b)];
-  return first.length === Object.keys(second).length && first.every(([name, value]) => second[name] === value);
+/** A store may reorder names and turn numbers into text, as earlier releases did. */
+function spell(attributes: AttributeList): string {
+  const sorted = [...attributes].sort((a, b) => compareText(a.name, b.name));
+  return JSON.stringify(sorted.map(({ name, value }) => [name, String(value)]));
 }

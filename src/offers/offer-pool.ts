@@ -3,7 +3,7 @@ import { id } from "../formats/fields.js";
 import { readOffers } from "../formats/offers.js";
 import { checkFunction, checkOptions, checkSeconds, checkString } from "../model/arguments.js";
 import { fail, show } from "../model/error.js";
-import type { Attributes, AttributesLike } from "../model/json.js";
+import type { FlatAttributes, AttributesLike } from "../model/json.js";
 import { keepUnproxied, refuseCopy } from "../model/opaque.js";
 import { UNRESERVED } from "../model/roles.js";
 import { type Placement, readRunningTask, type RunningTask, TASK_FIELDS } from "../placement/leases.js";
@@ -114,8 +114,8 @@ export class OfferPool {
     return voided;
   }
 
-  /** The agent's attributes, from the moment that `add` returns. Of several values, it gives the first. */
-  attributes(agentId: string): Attributes | undefined {
+  /** The agent's attributes, from the moment that `add` returns. */
+  attributes(agentId: string): FlatAttributes | undefined {
     checkString(agentId, "the agent id");
     const host = this.stateToRead.hosts.get(agentId);
     return host === undefined || host.source === "nowhere" ? undefined : writeAttributes(host.attributes);

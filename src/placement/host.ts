@@ -1,5 +1,5 @@
 import type { HostFacts } from "../constraints/rule.js";
-import { type AttributeList, type AttributeValue, writeAttributes } from "../formats/attributes.js";
+import { type AttributeList, type AttributeValue, firstValues } from "../formats/attributes.js";
 import type { Chain } from "../runtime/chain.js";
 import type { Attributes } from "../model/json.js";
 import type { Lease } from "./leases.js";
@@ -56,7 +56,7 @@ export class Host implements HostFacts {
   /** For a caller's function to read. The hostname can be read there too, but is not listed. */
   flatAttributes(): Attributes {
     if (this.flat !== undefined) return this.flat;
-    const flat = writeAttributes(this.attributes);
+    const flat = firstValues(this.attributes);
     if (!Object.hasOwn(flat, HOSTNAME)) Object.defineProperty(flat, HOSTNAME, { value: this.hostname });
     return (this.flat = Object.freeze(flat));
   }

@@ -60,7 +60,7 @@ describe("readAgents", (test) => {
     const domain = { fault_domain: { region: { name: "west" }, zone: { name: "west-1" } } };
     const agent_info = { id: "a", hostname: "h", resources: [scalar("cpus", 1)], attributes, domain };
     const [agent] = readAgents({ agents: [{ agent_info, active: true }] });
-    assert.deepEqual(agent.attributes, { pool: "red", "@region": "west", "@zone": "west-1" });
+    assert.deepEqual(agent.attributes, { pool: ["red", "blue"], "@region": "west", "@zone": "west-1" });
     const cluster = new Cluster();
     cluster.addAgent(agent.id, agent.total, { attributes: agent.attributes });
     const constraints = [

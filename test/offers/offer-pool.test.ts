@@ -213,14 +213,14 @@ describe("OfferPool", (test) => {
     assert.deepEqual(logged, ["store", "handler"]);
   });
 
-  test("a saved host is not saved again for the numbers, repeats and order that saving loses", async () => {
+  test("a host is saved again for a value that its record lacks, and not for numbers as text or order", async () => {
     const { calls, saveAttributes } = slowStore();
-    const hosts = [{ agentId: "a", hostname: "a.example", attributes: { rack: "1", pool: "red" } }];
+    const recordOf = (agentId, pool) => ({ agentId, hostname: agentId, attributes: { rack: "1", v: "1.5", pool } });
+    const hosts = [recordOf("a", ["red", "blue"]), recordOf("b", "red"), recordOf("c", ["blue", "red"])];
     const pool = new OfferPool({ saveAttributes, hosts });
-    pool.add({ ...offer("a"), attributes: "pool:red;pool:blue;rack:01" });
+    for (const id of "abc") pool.add({ id, agent_id: id, attributes: "pool:red;v:1.50;pool:blue;rack:01" });
     await nextTurn();
-    assert.deepEqual([calls, pool.attributes("a")], [[], hosts[0].attributes]);
-    assert.equal(pool.howMany(new Demand("cpus:1", { constraints: [{ attribute: "pool", in: ["blue"] }] })), 2);
+    assert.deepEqual([calls.length, calls[0].hosts], [1, "b=1,c=1"]);
   });
 
   test("a demand's role picks the offer for that role, and an offer for no role lends its reservations", () => {

@@ -89,7 +89,7 @@ describe("constraints", (test) => {
   test("readAgents' attributes keep their numbers and repeats, unless they are changed", () => {
     const attributes = [scalar("rack", 1), text("pool", "red"), text("pool", "blue")];
     const [agent] = readAgents({ agents: [{ agent_info: { id: { value: "a" }, hostname: "h", attributes } }] });
-    assert.deepEqual(agent.attributes, { rack: "1", pool: "red" });
+    assert.deepEqual(agent.attributes, { rack: "1", pool: ["red", "blue"] });
     const passes = () =>
       [
         ["rack", "01"],

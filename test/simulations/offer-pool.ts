@@ -71,7 +71,8 @@ export function simulateOfferPool(random, steps) {
       };
       pool.add(random.pick([offer, [offer, offer], { type: "OFFERS", offers: { offers: [offer] } }]));
       agent.hostname = offer.hostname;
-      assert.deepEqual(pool.attributes(agent.id), firstValues(agent));
+      const firsts = Object.entries(pool.attributes(agent.id)).map(([name, value]) => [name, `${[value].flat()[0]}`]);
+      assert.deepEqual(Object.fromEntries(firsts), firstValues(agent));
       if (!bundle) bundles.push((bundle = { agent, role, offers: [] }));
       bundle.offers.push({ id: `offer${step}`, resources, at: clock });
     },
