@@ -13,7 +13,7 @@ export type { HostAttributes, SaveAttributes } from "./offers/hosts.js";
 export { OfferPool, type OfferPoolOptions, type Settlement } from "./offers/offer-pool.js";
 export { Cluster } from "./placement/cluster.js";
 export type { Placement, RunningTask } from "./placement/leases.js";
-export type { PlaceAllOptions } from "./placement/placer.js";
+export type { PlaceAllOptions } from "./placement/batches.js";
 export type { Strategy } from "./placement/strategies.js";
 export { Demand, type DemandOptions } from "./resources/demand.js";
 export type { Shortfall } from "./resources/fit.js";

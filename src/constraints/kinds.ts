@@ -1,10 +1,10 @@
 // The kinds of constraint, by the field that names each.
 import { checkOptions, checkString, type Fields } from "../model/arguments.js";
 import { fail } from "../model/error.js";
+import { MaxPerValue } from "./bound.js";
 import { Exists } from "./exists.js";
 import { In } from "./in.js";
 import { Like } from "./like.js";
-import { MaxPerValue } from "./max-per-value.js";
 import type { Rule } from "./rule.js";
 import { Where } from "./where.js";
 

@@ -1,5 +1,7 @@
 import type { AttributeValue } from "../formats/attributes.js";
 import type { Attributes } from "../model/json.js";
+import type { Bound } from "./bound.js";
+import type { Selector } from "./selector.js";
 
 /**
  * A rule on which agents a demand may go to. A missing attribute passes `notIn` and `unlike`, and one with several
@@ -23,24 +25,51 @@ export function delimited(text: string): string {
 export interface HostFacts {
   readonly id: string;
   /** The value that placements there are counted under: the first, as text. */
-  countedValue(attribute: string): string | undefined;
+  domainOf(attribute: string): string | undefined;
   someValue(attribute: string, test: { matches(value: AttributeValue): boolean }): boolean;
   flatAttributes(): Attributes;
 }
 
-/** @internal The placements of a group, by the value that their hosts have of an attribute. */
+/** @internal Some placements, by the domain that their hosts have of an attribute. */
 export interface Counts {
-  count(attribute: string, value: string): number;
+  countOf(domain: string): number;
 }
 
-/** @internal A constraint that has been read. */
+/** @internal The group of the demand that is being judged. */
+export interface Counted {
+  tallyOf(attribute: string): Counts;
+}
+
+/** @internal Says which hosts a demand may go to. */
 export interface Rule {
   /** What `explain` calls it. */
   readonly reason: string;
   /** Equal for rules that say the same. */
   readonly signature: string;
-  admits(host: HostFacts, counts: Counts | undefined): boolean;
-  write(): Constraint;
+  /** The one that it is about, if any. */
+  readonly attribute?: string;
+  admits(host: HostFacts, group: Counted | undefined): boolean;
+  /** Makes a query leave out the hosts that it does not admit, in the way that suits it. */
+  narrow(query: Narrowing): void;
+  /** Only a constraint can be written. */
+  write?(): Constraint;
+}
+
+/** @internal A rule that costs too much to ask about every host. */
+export interface Question extends Rule {
+  /** Whether an answer holds until the host is described anew. If not, only a no does, until anything is freed there. */
+  readonly isLasting: boolean;
+  /** Whether it has been in an earlier query, and so is likely to be in later ones. */
+  readonly isFamiliar?: boolean;
+}
+
+/** @internal The ways in which a rule can narrow a query. */
+export interface Narrowing {
+  requireMatch(rule: Match): void;
+  /** For a rule that goes by a host's description. It admits no host that `selector` does not match. */
+  requireSelected(rule: Rule, selector?: Selector): void;
+  requireCount(bound: Bound): void;
+  ask(question: Question): void;
 }
 
 /** @internal A rule that asks whether any value of one attribute matches, so each distinct value is judged once. */
@@ -65,6 +94,10 @@ export abstract class Match implements Rule {
 
   admits(host: HostFacts): boolean {
     return host.someValue(this.attribute, this) !== this.isNegated;
+  }
+
+  narrow(query: Narrowing): void {
+    query.requireMatch(this);
   }
 
   /** Every value that matches, if they can be listed. */

@@ -1,15 +1,16 @@
 import { checkFunction } from "../model/arguments.js";
 import { fail } from "../model/error.js";
 import type { Attributes } from "../model/json.js";
-import type { Constraint, HostFacts, Rule } from "./rule.js";
+import type { HostFacts, Narrowing, Question } from "./rule.js";
 
 type Test = (attributes: Attributes, agentId: string) => unknown;
 
 /** A caller's function, which `explain` calls by its name. Judge it through `Leases`, which guards against reentry. */
-export class Where implements Rule {
+export class Where implements Question {
   /** Functions are equal only by identity, so each gets a number to stand for it in signatures. */
-  static readonly #signatures = new WeakMap<Test, string>();
+  static readonly #records = new WeakMap<Test, { readonly signature: string; queries: number }>();
   static #count = 0;
+  readonly isLasting = true;
   private readonly test: Test;
 
   constructor(where: unknown) {
@@ -23,9 +24,16 @@ export class Where implements Rule {
   }
 
   get signature(): string {
-    let signature = Where.#signatures.get(this.test);
-    if (signature === undefined) Where.#signatures.set(this.test, (signature = `where ${Where.#count++}`));
-    return signature;
+    return this.record.signature;
+  }
+
+  get isFamiliar(): boolean {
+    return this.record.queries > 1;
+  }
+
+  narrow(query: Narrowing): void {
+    this.record.queries++;
+    query.ask(this);
   }
 
   admits(host: HostFacts): boolean {
@@ -34,7 +42,9 @@ export class Where implements Rule {
     return Boolean(answer);
   }
 
-  write(): Constraint {
-    return fail("INVALID_OPERATION", "a Demand with a where constraint cannot be written as JSON");
+  private get record(): { readonly signature: string; queries: number } {
+    let record = Where.#records.get(this.test);
+    if (!record) Where.#records.set(this.test, (record = { signature: `where ${Where.#count++}`, queries: 0 }));
+    return record;
   }
 }

@@ -2,7 +2,6 @@
 import {
   COLUMN_SIZE,
   HEADER_SIZE,
-  IN_OFFER,
   QUERY_TERMS,
   TERM_COMMON,
   TERM_FURTHER,
@@ -18,9 +17,9 @@ import { bytesAt } from "./block.js";
 import { type Address, link } from "./instance.js";
 import { rowOf, rowOfStack } from "./keys.js";
 import { views } from "./memory.js";
-import type { Access } from "./take.js";
+import { type Access, rulesOf } from "./take.js";
 
-export { EMPTINESS, FULLNESS, IN_OFFER, NO_SCORE } from "../../assembly/layout.js";
+export { EMPTINESS, FULLNESS, NO_SCORE } from "../../assembly/layout.js";
 
 type Walk = (query: Address, forest: Address, wanted: Address, shift: number) => number;
 
@@ -59,15 +58,13 @@ export class Forest {
   readonly slots: number;
   /** Each child of a root covers 2 to this power slots. */
   readonly shift: number;
-  readonly mode: number;
   readonly cell: Cell;
   /** Its size, when it was last changed. */
   bytes = 0;
 
-  constructor(slots: number, areOffers: boolean) {
+  constructor(slots: number) {
     this.slots = slots;
     this.shift = (31 - Math.clz32(slots - 1)) & ~3;
-    this.mode = areOffers ? IN_OFFER : 0;
     beginOperation();
     this.cell = adopt(wasm.newForest());
   }
@@ -91,7 +88,7 @@ export class Column {
     this.forest = forest;
     this.name = name;
     this.access = access;
-    this.exceptRules = except === undefined ? -1 : except.rules | forest.mode;
+    this.exceptRules = except === undefined ? -1 : rulesOf(except);
     this.score = score;
     beginOperation();
     const before = forest.cell.writableAddress();
@@ -113,7 +110,7 @@ export class Column {
       addressOf(total),
       rowOf(this.name),
       rowOfStack(access.role),
-      access.rules | forest.mode,
+      rulesOf(access),
       this.exceptRules,
       this.score,
     );
@@ -138,6 +135,10 @@ export class Query {
   readonly excludedSlots = new Pile<number>();
 
   private present: Int32Array = new Int32Array();
+  // Loading may overwrite scratch, where the query lies, so it is written and run from what `write` has loaded.
+  private forestAt: Address = 0;
+  private wantedAt: Address = 0;
+  private readonly rows: number[] = [];
 
   /** `present` has the slots that are in use. */
   clear(present: Int32Array): void {
@@ -146,6 +147,11 @@ export class Query {
     this.required.truncate(0);
     this.excluded.truncate(0);
     this.excludedSlots.size = 0;
+  }
+
+  requires(slots: Int32Array): boolean {
+    for (let i = 0; i < this.required.size; i++) if (this.required.at(i) === slots) return true;
+    return false;
   }
 
   isNarrowed(): boolean {
@@ -162,44 +168,43 @@ export class Query {
 
   /** The earliest slot that fits, or -1. */
   selectFirst(forest: Forest): number {
-    return wasm.selectFirst(this.write(forest), addressOf(forest.cell), addressOf(this.wanted), forest.shift);
+    return wasm.selectFirst(this.write(forest), this.forestAt, this.wantedAt, forest.shift);
   }
 
   /** The slot that fits with the highest score, the earliest on a tie, or -1. */
   selectBest(forest: Forest): number {
-    return wasm.selectBest(this.write(forest), addressOf(forest.cell), addressOf(this.wanted), forest.shift);
+    return wasm.selectBest(this.write(forest), this.forestAt, this.wantedAt, forest.shift);
   }
 
   /** How many slots fit, or NaN if the columns cannot tell. */
   countSlots(forest: Forest): number {
-    return wasm.countSlots(this.write(forest), addressOf(forest.cell), addressOf(this.wanted), forest.shift);
+    return wasm.countSlots(this.write(forest), this.forestAt, this.wantedAt, forest.shift);
   }
 
   /** How many times the amounts fit, or NaN if the columns cannot tell. */
   countTimes(forest: Forest): number {
-    return wasm.countTimes(this.write(forest), addressOf(forest.cell), addressOf(this.wanted), forest.shift);
+    return wasm.countTimes(this.write(forest), this.forestAt, this.wantedAt, forest.shift);
   }
 
   /** The same for each slot, or undefined. */
   countTimesBySlot(forest: Forest): Float64Array | undefined {
     const query = this.write(forest);
     const counts = wasm.addCounts(query, forest.slots) >> 3;
-    const sum = wasm.countTimes(query, addressOf(forest.cell), addressOf(this.wanted), forest.shift);
+    const sum = wasm.countTimes(query, this.forestAt, this.wantedAt, forest.shift);
     return Number.isNaN(sum) ? undefined : views.doubles.slice(counts, counts + forest.slots);
   }
 
   private write(forest: Forest): Address {
     const { terms } = this;
-    // The query lies in scratch, so everything is loaded before it is begun.
     beginOperation();
-    addressOf(forest.cell);
-    addressOf(this.wanted);
-    for (let i = 0; i < terms.size; i++) rowOf(terms.at(i).scored.name);
+    this.forestAt = addressOf(forest.cell);
+    this.wantedAt = addressOf(this.wanted);
+    for (let i = 0; i < terms.size; i++) this.rows[i] = rowOf(terms.at(i).scored.name);
     const query = wasm.newQuery(terms.size, forest.shift);
     const { words } = views;
     for (let i = 0, at = query + QUERY_TERMS; i < terms.size; i++, at += TERM_SIZE) {
       const { common, further, scored } = terms.at(i);
-      words[(at + TERM_NAME) >> 2] = rowOf(scored.name);
+      words[(at + TERM_NAME) >> 2] = this.rows[i]!;
       words[(at + TERM_COMMON) >> 2] = common === undefined ? 0 : common.offset;
       words[(at + TERM_FURTHER) >> 2] = further === undefined ? 0 : further.offset;
       words[(at + TERM_SCORED) >> 2] = scored.offset;

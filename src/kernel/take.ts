@@ -20,7 +20,7 @@ import { rowOf, rowOfStack } from "./keys.js";
 import { flagsIn, withoutFlags } from "./queries.js";
 import { queriesModule } from "./queries-module.js";
 
-export { BARRED, MOUNTED, ONLY_RESERVED, OPEN } from "../../assembly/layout.js";
+export { BARRED, IN_OFFER, MOUNTED, ONLY_RESERVED, OPEN } from "../../assembly/layout.js";
 
 type Take = (
   pool: Address,
@@ -44,6 +44,13 @@ export interface Access {
   readonly role: RolePart | undefined;
   /** The flags that it refuses, and perhaps ONLY_RESERVED. */
   readonly rules: number;
+  /** In an offer, a demand with no role may use the reservations of entries that have no allocation. */
+  readonly isForOffers: boolean;
+}
+
+/** As the kernel takes them. */
+export function rulesOf({ rules, isForOffers }: Access): number {
+  return isForOffers ? rules | IN_OFFER : rules;
 }
 
 /** How the members of one name are chosen. */
@@ -72,23 +79,20 @@ export interface Needs {
   readonly details: Details | undefined;
 }
 
-/**
- * What a take would remove. If it does not fit, `into` is left alone.
- * In an offer, a demand with no role may use the reservations of entries that have no allocation.
- */
-export function choose(pool: Cell, needs: Needs, into?: Cell, isOffer = false): Cell | undefined {
-  const chosen = run(false, pool, needs, isOffer ? IN_OFFER : 0);
+/** What a take would remove. If it does not fit, `into` is left alone. */
+export function choose(pool: Cell, needs: Needs, into?: Cell): Cell | undefined {
+  const chosen = run(false, pool, needs, 0);
   return chosen === 0 ? undefined : deliver(chosen, into);
 }
 
 /** As much of a take as can be had. */
-export function chooseMost(pool: Cell, needs: Needs, isOffer: boolean, into?: Cell): Cell {
-  return deliver(run(false, pool, needs, PARTIAL | (isOffer ? IN_OFFER : 0)), into);
+export function chooseMost(pool: Cell, needs: Needs, into?: Cell): Cell {
+  return deliver(run(false, pool, needs, PARTIAL), into);
 }
 
 /** How many takes in a row would succeed, or NaN if only taking can tell. */
-export function countTakes(pool: Cell, needs: Needs, isOffer: boolean): number {
-  return run(true, pool, needs, isOffer ? IN_OFFER : 0);
+export function countTakes(pool: Cell, needs: Needs): number {
+  return run(true, pool, needs, 0);
 }
 
 /** Removes what `choose` gave. A shared volume stays, since any number of tasks may use it. */
@@ -102,30 +106,31 @@ function run(counts: boolean, pool: Cell, needs: Needs, mode: number): number {
   const quantities = addressOf(needs.quantities);
   const fixed = addressOf(needs.fixed);
   const role = rowOfStack(needs.access.role);
-  const rules = needs.access.rules | mode;
+  const rules = rulesOf(needs.access) | mode;
   const details = needs.details === undefined ? 0 : writeDetails(needs.details, block);
   return counts
     ? wasm.howMany(block, quantities, fixed, role, rules, details)
     : wasm.choose(block, quantities, fixed, role, rules, details);
 }
 
+/** The row and the window of each pick. Loading one may overwrite scratch, so the details are written from these. */
+const loaded: number[] = [];
+
 function writeDetails(details: Details, pool: Address): Address {
   const { picks } = details;
-  // Details lie in scratch, so all that they point to is loaded first.
   for (let i = 0; i < picks.length; i++) {
     const { name, within } = picks[i]!;
-    rowOf(name);
-    if (within !== undefined) addressOf(within);
+    loaded[2 * i] = rowOf(name);
+    loaded[2 * i + 1] = within === undefined ? 0 : addressOf(within);
   }
   const count = countAt(pool);
   const start = wasm.claimDetails(DETAILS_PICKS + picks.length * PICK_SIZE + count * 4);
   const { words } = views;
   let at = start + DETAILS_PICKS;
   for (let i = 0; i < picks.length; i++, at += PICK_SIZE) {
-    const { name, how, within } = picks[i]!;
-    words[(at + PICK_NAME) >> 2] = rowOf(name);
-    words[(at + PICK_HOW) >> 2] = how;
-    words[(at + PICK_WITHIN) >> 2] = within === undefined ? 0 : addressOf(within);
+    words[(at + PICK_NAME) >> 2] = loaded[2 * i]!;
+    words[(at + PICK_HOW) >> 2] = picks[i]!.how;
+    words[(at + PICK_WITHIN) >> 2] = loaded[2 * i + 1]!;
   }
   words[(start + DETAILS_VOLUMES) >> 2] = details.volumes.length;
   words[(start + DETAILS_MARKS) >> 2] = at;

@@ -76,11 +76,11 @@ export function checkOptions(options: object, known: readonly string[], what: st
   }
 }
 
-export function checkNewId(known: ReadonlyMap<string, unknown>, id: string, what: string): void {
+export function checkNewId(known: { has(id: string): boolean }, id: string, what: string): void {
   if (typeof id !== "string") refuseArgument(`the ${what} id`, "a string", id);
   if (known.has(id)) fail("DUPLICATE_ID", `${what} ${show(id)} is already added`);
 }
 
-export function lookUp<T>(known: ReadonlyMap<string, T>, id: string, what: string): T {
+export function lookUp<T>(known: { get(id: string): T | undefined }, id: string, what: string): T {
   return known.get(id) ?? fail("UNKNOWN_ID", `${what} ${show(id)} is unknown`);
 }

@@ -6,8 +6,9 @@ import { fail, show } from "../model/error.js";
 import type { FlatAttributes, AttributesLike } from "../model/json.js";
 import { keepUnproxied, refuseCopy } from "../model/opaque.js";
 import { UNRESERVED } from "../model/roles.js";
+import { howMany, placeAll, type PlaceAllOptions, readBatch } from "../placement/batches.js";
 import { type Placement, readRunningTask, type RunningTask, TASK_FIELDS } from "../placement/leases.js";
-import { type PlaceAllOptions, Placer, readBatch } from "../placement/placer.js";
+import { Placer } from "../placement/placer.js";
 import type { Strategy } from "../placement/strategies.js";
 import { checkDemand, Demand } from "../resources/demand.js";
 import { Clock } from "../runtime/clock.js";
@@ -70,7 +71,8 @@ export class OfferPool {
     checkSeconds(drainSeconds, "drainSeconds");
     if (saveAttributes !== undefined) checkFunction(saveAttributes, "saveAttributes");
     checkFunction(onSaveError, "onSaveError");
-    const placer = new Placer(strategy, true);
+    const placer = new Placer(strategy);
+    placer.overseer = { resolve: ({ forOffers }) => forOffers };
     const hosts = new Hosts(placer, saved, saveAttributes, (error) => report(error, onSaveError));
     const maintenance = new Maintenance(placer, drainSeconds);
     // The other strategies score an agent by all that it has.
@@ -101,7 +103,7 @@ export class OfferPool {
     if (offer === undefined) return [];
     const voided = offer.bundle.host.bundles.flatMap((bundle) => placer.evict(bundle));
     offers.remove(offer.bundle, (other) => other === offer);
-    placer.trim();
+    placer.index.trim();
     return voided;
   }
 
@@ -110,7 +112,7 @@ export class OfferPool {
     const { offers, placer } = this.state;
     const voided = offers.bundles().flatMap((bundle) => (bundle ? placer.evict(bundle) : []));
     for (const bundle of offers.bundles()) if (bundle) offers.remove(bundle, always);
-    placer.trim();
+    placer.index.trim();
     return voided;
   }
 
@@ -129,30 +131,30 @@ export class OfferPool {
     return this.placerFor(demand).place(demand, reuse)?.placement;
   }
 
-  /** Places each in turn, or with `together` all on one agent's offers. If any does not fit, nothing is placed. */
+  /** Places all or none: in the order given or else the hardest first, or with `together` on one agent's offers. */
   placeAll(demands: readonly Demand[], options?: PlaceAllOptions): Placement[] | undefined {
     const batch = readBatch(demands, options);
     for (const demand of batch.demands) this.placerFor(demand);
-    return this.state.placer.placeAll(batch);
+    return placeAll(this.state.placer, batch);
   }
 
   /** How many times in a row `place` would succeed. */
   howMany(demand: Demand): number {
-    return this.placerFor(demand).howMany(demand);
+    return howMany(this.placerFor(demand), demand);
   }
 
   /** For each reason, such as a resource or an attribute, how many agents it rules out: of all with offers, or of one. */
   explain(demand: Demand, agentId?: string): Map<string, number> {
-    const placer = this.placerFor(demand);
+    const { survey } = this.placerFor(demand);
     const { offers, hosts } = this.state;
     if (agentId === undefined)
-      return placer.explain(
-        demand,
+      return survey.explain(
+        demand.forOffers,
         Array.from(offers.split, ({ bundles }) => bundles),
       );
     checkString(agentId, "the agent id");
     const bundles = hosts.get(agentId)?.bundles;
-    return bundles?.length ? placer.explainAgent(demand, bundles) : new Map([["no offers", 1]]);
+    return bundles?.length ? survey.explainAgent(demand.forOffers, bundles) : new Map([["no offers", 1]]);
   }
 
   /** Takes out the offers that were placed on, and the unused ones that have waited at least `keepSeconds`. */
@@ -168,11 +170,11 @@ export class OfferPool {
         offers.remove(bundle, hasWaited, settlement.decline);
         continue;
       }
-      const placements = placer.launch(bundle);
+      const placements = placer.leases.launch(bundle);
       const offerIds = offers.remove(bundle, always);
       settlement.accept.push({ agentId: bundle.host.id, role: bundle.role ?? UNRESERVED, offerIds, placements });
     }
-    placer.trim();
+    placer.index.trim();
     return settlement;
   }
 
@@ -192,13 +194,13 @@ export class OfferPool {
     }
     const host = hosts.use(agentId);
     if (attributes) hosts.noteTask(host, attributes);
-    return placer.count(host, resources, demand).placement;
+    return placer.leases.open({}, host, undefined, resources, demand).placement;
   }
 
   /** Before `settle`, undoes the placement. After it, stops counting it toward `maxPerValue` and `spreadBy`. */
   release(placement: Placement): void {
     const { hosts, placer } = this.state;
-    const lease = placer.leaseOf(placement);
+    const lease = placer.leases.held(placement, "placement");
     const host = lease.host as PoolHost;
     placer.release(lease);
     hosts.noteIfIdle(host);
@@ -215,7 +217,7 @@ export class OfferPool {
 
   private get state(): State {
     const state = this.stateToRead;
-    state.placer.checkNotJudging();
+    state.placer.leases.checkNotJudging();
     return state;
   }
 

@@ -6,7 +6,7 @@ import { NOTHING } from "../kernel/arithmetic.js";
 import type { Access } from "../kernel/take.js";
 import type { Descriptor } from "../model/descriptor.js";
 import { parentOf } from "../model/roles.js";
-import { accessOf } from "../resources/access.js";
+import { accessOf, forOffers } from "../resources/access.js";
 import type { Filters } from "./filters.js";
 import { namesOf, rolesOf } from "./totals.js";
 import { Follower, type Roster } from "./roster.js";
@@ -60,8 +60,8 @@ export class Amounts {
   private readonly bySlot: (Feeds | undefined)[];
   private columnCount = 0;
 
-  constructor(roster: Roster, filters: Filters, score: number, areOffers: boolean) {
-    this.forest = new Forest(roster.capacity, areOffers);
+  constructor(roster: Roster, filters: Filters, score: number) {
+    this.forest = new Forest(roster.capacity);
     this.roster = roster;
     this.bySlot = new Array<Feeds | undefined>(roster.capacity).fill(undefined);
     this.filters = filters;
@@ -74,7 +74,7 @@ export class Amounts {
 
   /** For each site, at least what the access reaches of this name. */
   termOf(name: Descriptor, access: Access): Term {
-    const common = (this.common.get(name.name) ?? this.addCommon(name)).catchUp();
+    const common = (this.common.get(name.name) ?? this.addCommon(name, access)).catchUp();
     if (access.signature === COMMON.signature) return common;
     return (this.further.get(access.signature)?.get(name.name) ?? this.addFurther(common.column, access)).catchUp();
   }
@@ -89,8 +89,8 @@ export class Amounts {
     this.bySlot[slot] = undefined;
   }
 
-  private addCommon(name: Descriptor): Feed {
-    const column = new Column(this.forest, name, COMMON, undefined, this.score);
+  private addCommon(name: Descriptor, access: Access): Feed {
+    const column = new Column(this.forest, name, commonTo(access), undefined, this.score);
     const feed = this.start(new Feed(this.roster, this.bySlot, column, column, true), undefined);
     this.common.set(name.name, feed);
     return feed;
@@ -98,7 +98,7 @@ export class Amounts {
 
   private addFurther(common: Column, access: Access): Feed {
     const extendsCommon = (access.rules & ~COMMON.rules) === 0;
-    const column = new Column(this.forest, common.name, access, extendsCommon ? COMMON : undefined, NO_SCORE);
+    const column = new Column(this.forest, common.name, access, extendsCommon ? commonTo(access) : undefined, NO_SCORE);
     const onlyRole = access.rules === COMMON.rules ? access.role?.fields.role : undefined;
     const feed = this.start(new Feed(this.roster, this.bySlot, column, common, extendsCommon), onlyRole);
     const byName = this.further.get(access.signature) ?? new Map<string, Feed>();
@@ -117,4 +117,9 @@ export class Amounts {
     feed.skipAll();
     return feed;
   }
+}
+
+/** An index has either offers or agents, so every access that it sees gives the same. */
+function commonTo({ isForOffers }: Access): Access {
+  return isForOffers ? forOffers(COMMON) : COMMON;
 }

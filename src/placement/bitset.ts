@@ -3,27 +3,22 @@ export class Postings {
   readonly pairs: number[] = [];
   size = 0;
 
-  add(slot: number): void {
+  /** The slot must not be in or out already. The pairs stay sorted, with one for each word. */
+  put(slot: number, isIn: boolean): void {
     const { pairs } = this;
-    if (pairs.length > 0 && pairs[pairs.length - 2] === slot >> 5) pairs[pairs.length - 1]! |= 1 << slot;
-    else pairs.push(slot >> 5, 1 << slot);
-    this.size++;
-  }
-
-  /** The slot must be there. */
-  remove(slot: number): void {
-    const { pairs } = this;
-    let at = pairs.length - 2;
-    while (pairs[at] !== slot >> 5 || !(pairs[at + 1]! & (1 << slot))) at -= 2;
-    if ((pairs[at + 1]! &= ~(1 << slot)) === 0) pairs.copyWithin(at, -2).length -= 2;
-    this.size--;
+    const word = slot >> 5;
+    let at = pairs.length;
+    while (at > 0 && pairs[at - 2]! >= word) at -= 2;
+    if (at === pairs.length) pairs.push(word, 1 << slot);
+    else if (pairs[at] !== word) pairs.splice(at, 0, word, 1 << slot);
+    else if ((pairs[at + 1]! ^= 1 << slot) === 0) pairs.splice(at, 2);
+    this.size += isIn ? 1 : -1;
   }
 
   forEach(visit: (slot: number) => void): void {
     const { pairs } = this;
     for (let at = 0; at < pairs.length; at += 2) {
-      for (let bits = pairs[at + 1]!; bits !== 0; bits &= bits - 1)
-        visit(pairs[at]! * 32 + 31 - Math.clz32(bits & -bits));
+      for (let bits = pairs[at + 1]!; bits !== 0; bits &= bits - 1) visit(lowestSlot(pairs[at]!, bits));
     }
   }
 }
@@ -71,10 +66,26 @@ export class Bitset {
     other.size += size;
   }
 
-  copy(other: Bitset): void {
-    this.words.set(other.words);
-    this.size = other.size;
+  keep(isKept: (slot: number) => boolean): void {
+    this.words.forEach((word, index) => {
+      for (let bits = word; bits !== 0; bits &= bits - 1) {
+        const slot = lowestSlot(index, bits);
+        if (!isKept(slot)) this.put(slot, false);
+      }
+    });
   }
+
+  /** Of undefined, it is emptied. */
+  copy(other: Bitset | undefined): this {
+    if (other === undefined) this.words.fill(0);
+    else this.words.set(other.words);
+    this.size = other?.size ?? 0;
+    return this;
+  }
+}
+
+function lowestSlot(index: number, bits: number): number {
+  return index * 32 + 31 - Math.clz32(bits & -bits);
 }
 
 function countBits(word: number): number {

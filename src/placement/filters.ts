@@ -1,26 +1,51 @@
 // Filters: for each rule in use, the slots that pass it. They are kept by what the rule says, not by who asked.
 import type { Match } from "../constraints/rule.js";
-import { Bitset } from "./bitset.js";
+import type { Bitset, Postings } from "./bitset.js";
+import { Cache, Cached } from "./cache.js";
 import type { Tally } from "./groups.js";
 import { Levels } from "./levels.js";
-import { Follower, type Journal, type Roster } from "./roster.js";
+import type { Journal, Roster } from "./roster.js";
 import type { Site } from "./site.js";
 import { ValueIndex } from "./value-index.js";
 
-/** Past this, all filters are dropped, and those still in use are made again. */
-const MAX_BYTES = 32 << 20;
-const BYTES_BESIDES_BITS = 1024;
 /** An index of values has a few objects for each slot. */
 const BYTES_PER_INDEXED_SLOT = 8;
 
-export class Filter extends Follower {
-  readonly slots: Bitset;
-  private readonly passes: (site: Site) => boolean;
+export type SiteTest = (site: Site) => boolean;
 
-  constructor(roster: Roster, journal: Journal, passes: (site: Site) => boolean) {
+const always = (): boolean => true;
+
+/** It is given its test whenever it needs one, so that it keeps nothing of a caller's alive. */
+export class Filter extends Cached {
+  readonly slots: Bitset;
+  private passes: SiteTest = always;
+
+  /** It starts with every slot, or with just those of `among`. */
+  constructor(roster: Roster, journal: Journal, among?: readonly (Postings | undefined)[]) {
     super(roster, journal);
-    this.slots = new Bitset(roster.capacity);
+    this.slots = roster.newSet(among ? undefined : roster.present);
+    for (const postings of among ?? []) if (postings) this.slots.putAll(postings, true);
+    this.skipAll();
+  }
+
+  /** Judges the sites that have changed. With no test it lets them through, to be judged when they are selected. */
+  update(passes: SiteTest = always): Bitset {
     this.passes = passes;
+    try {
+      return this.catchUp().slots;
+    } finally {
+      this.passes = always;
+    }
+  }
+
+  /** Judges every site that it lets through. */
+  sift(passes: SiteTest): this {
+    this.slots.keep((slot) => passes(this.sites[slot]!));
+    return this;
+  }
+
+  override recycle(): void {
+    this.roster.spareSets.push(this.slots);
   }
 
   protected refresh(slot: number, site: Site | undefined): void {
@@ -29,91 +54,76 @@ export class Filter extends Follower {
 }
 
 export class Filters {
+  readonly cache: Cache;
   private readonly roster: Roster;
-  private readonly bySignature = new Map<string, Filter>();
-  private readonly indexes = new Map<string, ValueIndex>();
-  private readonly levels = new Map<Tally, Levels>();
-  private bytes = 0;
 
   constructor(roster: Roster) {
     this.roster = roster;
+    this.cache = new Cache(roster);
   }
 
   /** It may have some catching up to do. */
   known(signature: string): Filter | undefined {
-    return this.bySignature.get(signature);
+    return this.cache.get(signature);
   }
 
-  /** A filter on what the journal tells of, which judges each site. */
-  add(signature: string, journal: "descriptions" | "contents", passes: (site: Site) => boolean): Filter {
-    const filter = new Filter(this.roster, this.roster[journal], passes);
-    this.bySignature.set(signature, filter);
-    this.bytes += BYTES_BESIDES_BITS + filter.slots.words.byteLength + 8 * signature.length;
-    return filter;
+  /** The slots of a filter that is known and up to date, for a caller who would rather not make the test. */
+  current(signature: string): Bitset | undefined {
+    const filter = this.known(signature);
+    return filter?.lag === 0 ? filter.slots : undefined;
   }
 
-  /** A filter that starts out as the slots with any of these values or, if it is negated, as all the others. */
-  addListed(
-    signature: string,
-    passes: (site: Site) => boolean,
-    index: ValueIndex,
-    values: Iterable<string | number>,
-    isNegated = false,
-  ): Filter {
-    const filter = this.add(signature, "descriptions", passes);
-    if (isNegated) filter.slots.copy(this.roster.present);
-    for (const value of values) {
-      const postings = index.byValue.get(value);
-      if (postings !== undefined) filter.slots.putAll(postings, !isNegated);
-    }
-    filter.skipAll();
-    return filter;
+  /** The slots that pass a test of a site's total and attributes. None passes but those that `among` lists. */
+  passing(signature: string, passes: SiteTest, among?: () => (Postings | undefined)[] | undefined): Bitset {
+    const { roster } = this;
+    const filter = this.known(signature);
+    if (filter !== undefined) return filter.update(passes);
+    return this.add(signature, new Filter(roster, roster.descriptions, among?.()).sift(passes)).slots;
   }
 
+  /** Each distinct value is judged once, and no site. */
   matching(rule: Match): Bitset {
-    return (this.bySignature.get(rule.signature) ?? this.addMatch(rule)).catchUp().slots;
+    const { roster } = this;
+    const { attribute, signature } = rule;
+    const known = this.known(signature);
+    if (known !== undefined) return known.update(({ host }) => rule.admits(host));
+    const { byValue } = this.indexOf(`any ${attribute}`, ({ host }) => host.valuesOf(attribute));
+    const { slots } = this.add(signature, new Filter(roster, roster.descriptions, rule.isNegated ? undefined : []));
+    for (const value of rule.listValues() ?? Array.from(byValue, ([one]) => one).filter((one) => rule.matches(one))) {
+      const postings = byValue.get(value);
+      if (postings !== undefined) slots.putAll(postings, !rule.isNegated);
+    }
+    return slots;
+  }
+
+  add(signature: string, filter: Filter): Filter {
+    return this.cache.add(filter, signature, filter.slots.words.byteLength);
   }
 
   levelsOf(tally: Tally): Levels {
-    return (this.levels.get(tally) ?? this.addLevels(tally)).catchUp();
+    const levels = this.cache.use((tally.watcher as Levels | undefined) ?? this.addLevels(tally));
+    this.cache.use(levels.domains);
+    return levels.update();
+  }
+
+  /** The slots by their domain of an attribute. */
+  domainsOf(attribute: string): ValueIndex {
+    return this.indexOf(`domain ${attribute}`, ({ host }) => {
+      const domain = host.domainOf(attribute);
+      return domain === undefined ? [] : [domain];
+    });
   }
 
   indexOf(signature: string, valuesOf: (site: Site) => readonly (string | number)[]): ValueIndex {
-    let index = this.indexes.get(signature);
-    if (index === undefined) {
-      this.indexes.set(signature, (index = new ValueIndex(this.roster, valuesOf)));
-      this.bytes += BYTES_BESIDES_BITS + BYTES_PER_INDEXED_SLOT * this.roster.capacity;
-    }
+    const { roster, cache } = this;
+    const index =
+      cache.get<ValueIndex>(signature) ??
+      cache.add(new ValueIndex(roster, valuesOf), signature, BYTES_PER_INDEXED_SLOT * roster.capacity);
     return index.catchUp();
   }
 
-  /** Call this only while no query holds a filter. */
-  trim(): void {
-    if (this.bytes > MAX_BYTES) this.clear();
-  }
-
-  clear(): void {
-    for (const levels of this.levels.values()) levels.stopWatching();
-    for (const map of [this.bySignature, this.indexes, this.levels]) map.clear();
-    this.bytes = 0;
-  }
-
-  private addMatch(rule: Match): Filter {
-    const { attribute } = rule;
-    const index = this.indexOf(`any ${attribute}`, ({ host }) => host.valuesOf(attribute));
-    const values = rule.listValues() ?? [...index.byValue.keys()].filter((value) => rule.matches(value));
-    return this.addListed(rule.signature, ({ host }) => rule.admits(host), index, values, rule.isNegated);
-  }
-
   private addLevels(tally: Tally): Levels {
-    const { attribute } = tally;
-    const index = this.indexOf(`first ${attribute}`, ({ host }) => {
-      const value = host.countedValue(attribute);
-      return value === undefined ? [] : [value];
-    });
-    const levels = new Levels(this.roster, index, tally);
-    this.levels.set(tally, levels);
-    this.bytes += BYTES_BESIDES_BITS + 2 * levels.lowest.slots.words.byteLength;
-    return levels;
+    const levels = new Levels(this.roster, this.domainsOf(tally.attribute), tally);
+    return this.cache.add(levels, undefined, 2 * levels.lowest.slots.words.byteLength);
   }
 }

@@ -1,33 +1,27 @@
-import type { Counts } from "../constraints/rule.js";
-import { type Cell, clone, isEmpty, NOTHING, plus } from "../kernel/arithmetic.js";
-import { IN_OFFER } from "../kernel/columns.js";
+import { Bound } from "../constraints/bound.js";
+import { type Cell, clone, isEmpty, minus, NOTHING, plus, subtract } from "../kernel/arithmetic.js";
 import { descriptorsOf } from "../kernel/entries.js";
-import { withoutMembers } from "../kernel/queries.js";
-import { choose, removeTaken } from "../kernel/take.js";
+import { withFlags, withName, withoutMembers } from "../kernel/queries.js";
+import { type Access, choose, IN_OFFER } from "../kernel/take.js";
+import { quantityNamed, REVOCABLE } from "../model/descriptor.js";
 import type { Demand } from "../resources/demand.js";
 import { sumOf } from "../resources/sum.js";
-import type { Leases } from "./leases.js";
-import type { Joint, Search } from "./search.js";
+import type { Criteria } from "./criteria.js";
 import type { Site } from "./site.js";
-import type { SiteIndex } from "./site-index.js";
 
-/** Reaches all that any demand could, whatever its role. */
-const WIDEST = { signature: "any", role: undefined, rules: IN_OFFER };
-
-/** Finds one site for several demands. */
-export class Gang implements Joint {
-  /** What the site that was found would give each. */
+/** Several demands that must all go to one site, as a master takes a task group. */
+export class Gang {
+  readonly demands: readonly Demand[];
+  /** The one whose `spreadBy` counts. */
+  readonly leader: Demand;
+  /** What the site that last fitted would give each. */
   readonly chosen: Cell[] = [];
-  private readonly index: SiteIndex;
-  private readonly leases: Leases;
-  private readonly demands: readonly Demand[];
   /** For each demand, the fixed members of those after it, which it must leave alone. */
   private readonly promised: Cell[] = [];
 
-  constructor(index: SiteIndex, leases: Leases, demands: readonly Demand[]) {
-    this.index = index;
-    this.leases = leases;
+  constructor(demands: readonly Demand[]) {
     this.demands = demands;
+    this.leader = demands.find(({ affinity }) => affinity.spreadBy !== undefined) ?? demands[0]!;
     let later = NOTHING;
     for (let i = demands.length - 1; i >= 0; i--) {
       this.promised.push(later);
@@ -36,33 +30,52 @@ export class Gang implements Joint {
     this.promised.reverse();
   }
 
-  find(search: Search): Site | undefined {
+  narrow(criteria: Criteria): void {
     const { demands } = this;
-    const { groups } = this.leases;
     const sum = sumOf(demands.map(({ wanted }) => wanted.quantities));
-    const { access } = demands[0]!.wanted;
-    search.begin(
-      sum,
-      descriptorsOf(sum),
-      demands.every(({ wanted }) => wanted.access.signature === access.signature) ? access : WIDEST,
-    );
-    for (const demand of new Set(demands)) search.constrain(demand, groups.of(demand));
-    const spreading = demands.find(({ affinity }) => affinity.spreadBy !== undefined);
-    return search.end(this, spreading?.affinity.spreadBy, groups.of(spreading));
-  }
-
-  fits(site: Site): boolean {
-    const rest = clone(site.free);
+    criteria.begin();
+    criteria.requireAmounts(sum, descriptorsOf(sum), this.widestAccess());
+    criteria.requireOpen();
     const planned = new Map<string | undefined, number>();
-    return this.demands.every((demand, i) => {
+    demands.forEach((demand, i) => {
       const earlier = planned.get(demand.groupSignature) ?? 0;
       planned.set(demand.groupSignature, earlier + 1);
-      const counts: Counts = { count: (name, value) => this.leases.groups.of(demand)!.count(name, value) + earlier };
-      if (!demand.affinity.caps.every((cap) => cap.admits(site.host, counts))) return false;
-      const pool = this.promised[i] === NOTHING ? rest : withoutMembers(rest, this.promised[i]!);
-      const chosen = choose(pool, demand.wanted, undefined, this.index.areOffers);
-      if (chosen !== undefined) removeTaken(rest, (this.chosen[i] = chosen), demand.wanted);
+      // The members before it may yet satisfy such a bound.
+      const rules = demand.affinity.rules.filter((rule) => i === 0 || !(rule instanceof Bound && rule.mayEase));
+      criteria.constrain(demand, rules, earlier);
+    });
+  }
+
+  fits({ free }: Site): boolean {
+    if (!this.takeFrom(free)) return false;
+    const mixed = this.revocableOfMixedNames(free);
+    return mixed === NOTHING || this.takeFrom(minus(free, mixed));
+  }
+
+  private takeFrom(free: Cell): boolean {
+    const rest = clone(free);
+    return this.demands.every(({ wanted }, i) => {
+      const chosen = choose(this.promised[i] === NOTHING ? rest : withoutMembers(rest, this.promised[i]!), wanted);
+      // A shared volume goes too: a task group may have no more copies than were offered.
+      if (chosen !== undefined) subtract(rest, (this.chosen[i] = chosen));
       return chosen !== undefined;
     });
+  }
+
+  /** Across a task group, each name is wholly revocable or wholly not. */
+  private revocableOfMixedNames(free: Cell): Cell {
+    if (!this.demands.some(({ wanted }) => wanted.options.revocable)) return NOTHING;
+    const taken = this.chosen.flatMap(descriptorsOf);
+    const firm = new Set(taken.filter(({ flags }) => !(flags & REVOCABLE)).map(({ name }) => name));
+    const mixed = [...firm].filter((name) => taken.some((one) => one.name === name && one.flags & REVOCABLE));
+    if (mixed.length === 0) return NOTHING;
+    return sumOf(mixed.map((name) => withName(withFlags(free, REVOCABLE), quantityNamed(name))));
+  }
+
+  /** With these rules it reaches all that any demand could, whatever its role. */
+  private widestAccess(): Access {
+    const { access } = this.demands[0]!.wanted;
+    const isShared = this.demands.every(({ wanted }) => wanted.access.signature === access.signature);
+    return isShared ? access : { signature: "any", role: undefined, rules: IN_OFFER, isForOffers: access.isForOffers };
   }
 }

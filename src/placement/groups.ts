@@ -1,97 +1,153 @@
-// The counts of placements that `maxPerValue` and `spreadBy` go by.
-import type { Counts } from "../constraints/rule.js";
+// Counting placements by domain. A placement joins its group, and the group feeds every tally that matches it.
+import type { Counted, Counts } from "../constraints/rule.js";
 import { Chain, type Link } from "../runtime/chain.js";
-import type { Demand } from "../resources/demand.js";
 import type { Host } from "./host.js";
 
 /** Empty groups and zero counts are kept, so that placing and releasing allocate nothing, until there are this many. */
 const KEPT_IDLE = 1024;
+/** Each placement feeds them all, so a group keeps only those of its own that it was last asked for. */
+const MAX_OWN_TALLIES = 16;
+const NO_TALLIES: readonly Tally[] = [];
 
-/** A group's placements by their hosts' value of one attribute. */
-export class Tally {
+/** One or more placements on a host. */
+interface Member {
+  readonly host: Host;
+  readonly copies: number;
+}
+
+/** Is told of each count before it changes, and when there will be no more. */
+interface Watcher {
+  noteCount(domain: string, before: number, after: number): void;
+  drop(): void;
+}
+
+/** The placements of some groups, by their hosts' value of one attribute. */
+export class Tally implements Counts {
   readonly attribute: string;
   readonly counts = new Map<string, number>();
-  watcher: { noteCount(value: string, before: number, after: number): void } | undefined = undefined;
+  /** How many domains have a placement. */
+  occupied = 0;
+  watcher: Watcher | undefined = undefined;
+  private readonly takesPart: ((host: Host) => boolean) | undefined;
 
-  constructor(attribute: string) {
+  /** Placements on a host that does not take part are left out. */
+  constructor(attribute: string, takesPart?: (host: Host) => boolean) {
     this.attribute = attribute;
+    this.takesPart = takesPart;
   }
 
-  countOf(value: string): number {
-    return this.counts.get(value) ?? 0;
+  countOf(domain: string): number {
+    return this.counts.get(domain) ?? 0;
   }
 
   change(host: Host, change: number): void {
-    const value = host.countedValue(this.attribute);
-    if (value === undefined) return;
-    const before = this.countOf(value);
-    this.watcher?.noteCount(value, before, before + change);
-    this.counts.set(value, before + change);
+    const domain = host.domainOf(this.attribute);
+    if (domain === undefined || this.takesPart?.(host) === false) return;
+    const before = this.countOf(domain);
+    const after = before + change;
+    this.watcher?.noteCount(domain, before, after);
+    this.counts.set(domain, after);
+    this.occupied += Math.sign(after) - Math.sign(before);
+    if (this.counts.size > 2 * this.occupied + KEPT_IDLE) this.forgetZeros();
   }
 
-  forgetZeros(): void {
-    for (const [value, count] of this.counts) if (count === 0) this.counts.delete(value);
+  private forgetZeros(): void {
+    for (const [domain, count] of this.counts) if (count === 0) this.counts.delete(domain);
   }
 }
 
-/** The placements that count against one another. */
-export class Group implements Counts {
-  private readonly placed = new Chain<{ readonly host: Host }>();
-  /** One for each attribute that has been asked about. */
-  private readonly tallies: Tally[] = [];
-  size = 0;
+/** The placements that every rule sees alike. */
+export class Group implements Counted {
+  readonly signature: string;
+  tallies = NO_TALLIES;
+  private readonly members = new Chain<Member>();
+  /** The tallies of this group alone, the last asked for first. */
+  private own: Tally[] | undefined = undefined;
 
-  join(link: Link<{ readonly host: Host }>): void {
-    this.placed.append(link);
-    this.change(link.value.host, 1);
+  constructor(signature: string) {
+    this.signature = signature;
   }
 
-  leave(link: Link<{ readonly host: Host }>): void {
-    this.placed.remove(link);
-    this.change(link.value.host, -1);
+  get isEmpty(): boolean {
+    return this.members.first === undefined;
   }
 
-  count(attribute: string, value: string): number {
-    return this.tallyOf(attribute).countOf(value);
+  join(link: Link<Member>): void {
+    this.members.append(link);
+    this.change(link.value.host, link.value.copies);
+  }
+
+  leave(link: Link<Member>): void {
+    this.members.remove(link);
+    this.change(link.value.host, -link.value.copies);
+  }
+
+  /** From now on the tally counts this group too. */
+  feed(tally: Tally): void {
+    for (const { host, copies } of this.members.toArray()) tally.change(host, copies);
+    this.tallies = this.tallies.concat(tally);
+  }
+
+  /** Their counts go stale, so they must not be asked again. */
+  starve(isDropped: (tally: Tally) => boolean): void {
+    for (const tally of this.tallies) if (isDropped(tally)) tally.watcher?.drop();
+    this.tallies = this.tallies.filter((tally) => !isDropped(tally));
   }
 
   tallyOf(attribute: string): Tally {
-    const { tallies } = this;
-    for (let i = 0; i < tallies.length; i++) if (tallies[i]!.attribute === attribute) return tallies[i]!;
+    const own = (this.own ??= []);
+    let at = 0;
+    while (at < own.length && own[at]!.attribute !== attribute) at++;
+    if (at === own.length) at = this.addOwn(own, attribute);
+    const tally = own[at]!;
+    for (; at > 0; at--) own[at] = own[at - 1]!;
+    return (own[0] = tally);
+  }
+
+  /** Lets go of all that was worked out from its own tallies. */
+  close(): void {
+    for (const tally of this.own ?? NO_TALLIES) tally.watcher?.drop();
+  }
+
+  private addOwn(own: Tally[], attribute: string): number {
+    const oldest = own.length === MAX_OWN_TALLIES ? own.pop() : undefined;
+    if (oldest) this.starve((tally) => tally === oldest);
     const tally = new Tally(attribute);
-    for (const { host } of this.placed.toArray()) tally.change(host, 1);
-    tallies.push(tally);
-    return tally;
+    this.feed(tally);
+    return own.push(tally) - 1;
   }
 
   private change(host: Host, change: number): void {
-    this.size += change;
-    for (let i = 0; i < this.tallies.length; i++) {
-      const tally = this.tallies[i]!;
-      tally.change(host, change);
-      if (tally.counts.size > 2 * this.size + KEPT_IDLE) tally.forgetZeros();
-    }
+    const { tallies } = this;
+    for (let i = 0; i < tallies.length; i++) tallies[i]!.change(host, change);
   }
 }
 
 export class Groups {
+  /** Is told after empty groups have been dropped. */
+  onSweep: ((dropped: readonly Group[]) => void) | undefined = undefined;
   private readonly bySignature = new Map<string, Group>();
   private sweepAt = KEPT_IDLE;
 
-  /** Undefined if nothing could ever count this demand's placements. An empty group lasts only until the next call. */
-  of(demand: Demand | undefined): Group | undefined {
-    const signature = demand?.groupSignature;
+  /** Undefined for placements that nothing could ever count. An empty group lasts only until the next call. */
+  of(signature: string | undefined): Group | undefined {
     return signature === undefined ? undefined : (this.bySignature.get(signature) ?? this.add(signature));
   }
 
   private add(signature: string): Group {
-    const { bySignature } = this;
-    if (bySignature.size >= this.sweepAt) {
-      for (const [idle, { size }] of bySignature) if (size === 0) bySignature.delete(idle);
-      this.sweepAt = 2 * bySignature.size + KEPT_IDLE;
-    }
-    const group = new Group();
-    bySignature.set(signature, group);
+    if (this.bySignature.size >= this.sweepAt) this.sweep();
+    const group = new Group(signature);
+    this.bySignature.set(signature, group);
     return group;
+  }
+
+  private sweep(): void {
+    const dropped = [...this.bySignature.values()].filter(({ isEmpty }) => isEmpty);
+    for (const group of dropped) {
+      this.bySignature.delete(group.signature);
+      group.close();
+    }
+    this.sweepAt = 2 * this.bySignature.size + KEPT_IDLE;
+    this.onSweep?.(dropped);
   }
 }

@@ -5,6 +5,9 @@ import type { Attributes } from "../model/json.js";
 import type { Lease } from "./leases.js";
 
 const HOSTNAME = "hostname";
+/** For `domainOf`, and no names that an attribute could have: the id, and an attribute that is really called hostname. */
+export const AGENT_ID = "\0id";
+export const GIVEN_HOSTNAME = "\0hostname";
 
 /** An agent as constraints see it. Its hostname is an attribute, unless one of that name is given. */
 export class Host implements HostFacts {
@@ -30,10 +33,11 @@ export class Host implements HostFacts {
     this.flat = undefined;
   }
 
-  countedValue(name: string): string | undefined {
+  domainOf(attribute: string): string | undefined {
     const { attributes } = this;
+    const name = attribute === GIVEN_HOSTNAME ? HOSTNAME : attribute;
     for (let i = 0; i < attributes.length; i++) if (attributes[i]!.name === name) return String(attributes[i]!.value);
-    return name === HOSTNAME ? this.hostname : undefined;
+    return attribute === HOSTNAME ? this.hostname : attribute === AGENT_ID ? this.id : undefined;
   }
 
   valuesOf(name: string): AttributeValue[] {

@@ -44,6 +44,10 @@ export class Lease<Holder = unknown> implements Link<Lease> {
   group: Group | undefined = undefined;
   /** For the policy above: whom it was granted to. */
   holder: Holder | undefined = undefined;
+  /** How many placements it counts as. */
+  copies = 1;
+  /** Whether it is released, but an undo may hold it again. */
+  isRecallable = false;
   // It is its own link in its site's chain, which spares an object for each placement.
   readonly value = this;
   previous: Link<Lease> | undefined = undefined;
@@ -94,7 +98,7 @@ export function readRunningTask(
 /** @internal Whether `open` may overwrite this. Only a released placement may be. */
 export function isReusable(reuse: unknown): reuse is object {
   const lease = Leased.leaseOf(reuse);
-  return lease !== undefined && lease.owner === undefined && Object.isExtensible(reuse);
+  return lease !== undefined && lease.owner === undefined && !lease.isRecallable && Object.isExtensible(reuse);
 }
 
 /** A take of plain scalars is just what was asked for, and then the placement can share the demand's cell. */
@@ -112,7 +116,7 @@ export class Leases<Holder = unknown> {
   admits(host: Host, demand: Demand): boolean {
     const { rules } = demand.affinity;
     if (rules.length === 0) return true;
-    const group = this.groups.of(demand);
+    const group = this.groups.of(demand.groupSignature);
     for (let i = 0; i < rules.length; i++) if (!this.passes(host, rules[i]!, group)) return false;
     return true;
   }
@@ -141,7 +145,14 @@ export class Leases<Holder = unknown> {
   }
 
   /** Records `resources` as held, and describes them in `target`. The site's own amounts are the caller's to change. */
-  open(target: object, host: Host, site: Site | undefined, resources: Cell, demand: Demand | undefined): Lease<Holder> {
+  open(
+    target: object,
+    host: Host,
+    site: Site | undefined,
+    resources: Cell,
+    demand: Demand | undefined,
+    groupSignature = demand?.groupSignature,
+  ): Lease<Holder> {
     const known = Leased.leaseOf(target);
     const lease = known ?? new Lease(target as Placement);
     const { placement } = lease;
@@ -154,18 +165,27 @@ export class Leases<Holder = unknown> {
       lease.resources = copy(resources, lease.resources);
     }
     placement.demand = lease.demand = demand;
-
-    lease.owner = this;
-    lease.host = host;
-    lease.site = site;
-    lease.group = this.groups.of(demand);
-    if (lease.group !== undefined) {
-      lease.group.join((lease.groupLink ??= new Link(lease)));
-      (host.counted ??= new Chain()).append((lease.hostLink ??= new Link(lease)));
-    }
     site?.leases.append(lease);
-    host.leaseCount++;
-    return lease as Lease<Holder>;
+    return this.enter(lease, host, site, groupSignature);
+  }
+
+  /** Call it before the lease is closed. The function that it returns undoes that, once all since has been undone. */
+  prepareRecall(lease: Lease<Holder>): () => Lease<Holder> {
+    const { site, next, group } = lease;
+    lease.isRecallable = true;
+    return () => {
+      lease.isRecallable = false;
+      site!.restore(lease.resources);
+      site!.leases.insertBefore(next, lease);
+      return this.enter(lease, site!.host, site, group?.signature);
+    };
+  }
+
+  /** The lease stands for one more placement. Its resources are the caller's to change. */
+  addCopy(lease: Lease): void {
+    lease.group?.leave(lease.groupLink!);
+    lease.copies++;
+    lease.group?.join(lease.groupLink!);
   }
 
   /** Holds the resources of a task that already runs. The placement shows them as they were given. */
@@ -201,21 +221,39 @@ export class Leases<Holder = unknown> {
     return site.leases.toArray() as Lease<Holder>[];
   }
 
-  /** From now on the lease only counts for its group. */
-  detach(lease: Lease): void {
-    lease.site?.leases.remove(lease);
-    lease.site = undefined;
+  /** Returns the placements on a site that is about to be removed. From now on they only count for their groups. */
+  launch(site: Site): Placement[] {
+    const placements: Placement[] = [];
+    for (let link; (link = site.leases.first) !== undefined;) {
+      placements.push(link.value.placement);
+      site.leases.remove(link);
+      link.value.site = undefined;
+    }
+    return placements;
   }
 
   close(lease: Lease): void {
     lease.site?.giveBack(lease.resources);
-    this.detach(lease);
+    lease.site?.leases.remove(lease);
     if (lease.group !== undefined) {
       lease.group.leave(lease.groupLink!);
       lease.host.counted!.remove(lease.hostLink!);
     }
     lease.host.leaseCount--;
     // A released placement must not keep its cluster alive.
-    lease.owner = lease.group = lease.holder = lease.host = undefined!;
+    lease.owner = lease.site = lease.group = lease.holder = lease.host = undefined!;
+  }
+
+  private enter(lease: Lease, host: Host, site: Site | undefined, groupSignature: string | undefined): Lease<Holder> {
+    lease.owner = this;
+    lease.host = host;
+    lease.site = site;
+    lease.group = this.groups.of(groupSignature);
+    if (lease.group !== undefined) {
+      lease.group.join((lease.groupLink ??= new Link(lease)));
+      (host.counted ??= new Chain()).append((lease.hostLink ??= new Link(lease)));
+    }
+    host.leaseCount++;
+    return lease as Lease<Holder>;
   }
 }

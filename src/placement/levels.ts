@@ -1,69 +1,79 @@
-import { Bitset } from "./bitset.js";
+import type { Bitset } from "./bitset.js";
+import { Cached } from "./cache.js";
 import type { Tally } from "./groups.js";
-import { Follower, type Roster } from "./roster.js";
+import type { Roster } from "./roster.js";
 import type { ValueIndex } from "./value-index.js";
 
-/** The slots whose value has this many placements. */
+/** The slots whose domain has this many placements. */
 export class Level {
   count = 0;
   readonly slots: Bitset;
   /** The one with the next higher count. */
   next: Level | undefined = undefined;
 
-  constructor(capacity: number) {
-    this.slots = new Bitset(capacity);
+  constructor(slots: Bitset) {
+    this.slots = slots;
   }
 }
 
-/** The slots by how many placements a group has on their value of an attribute. `maxPerValue` and `spreadBy` use it. */
-export class Levels extends Follower {
+/** A tally as a search sees it: the slots by the count of their domain. Any bound on the count is some of these sets. */
+export class Levels extends Cached {
   /** That of no placements. Unlike the others, it stays when it is empty. */
   readonly lowest: Level;
-  readonly values: ValueIndex;
-  readonly tally: Tally;
-  private readonly capacity: number;
+  readonly domains: ValueIndex;
+  private readonly tally: Tally;
   private spare: Level | undefined = undefined;
 
-  /** `values` gives each slot the one value that the tally counts by. */
-  constructor(roster: Roster, values: ValueIndex, tally: Tally) {
-    super(roster, roster.descriptions);
-    this.values = values;
+  /** `domains` must be up to date. */
+  constructor(roster: Roster, domains: ValueIndex, tally: Tally) {
+    super(roster, domains.changes);
+    this.domains = domains;
     this.tally = tally;
-    this.capacity = roster.capacity;
-    this.lowest = new Level(roster.capacity);
     tally.watcher = this;
-    if (tally.counts.size > roster.sites.length) return;
-    this.lowest.slots.copy(values.catchUp().valued);
+    // A pool counts the tasks of every agent, and may have offers from only a few.
+    const goesBySlot = tally.counts.size > roster.sites.length;
+    this.lowest = new Level(roster.newSet(goesBySlot ? undefined : domains.valued));
+    if (goesBySlot) return;
     this.skipAll();
-    for (const [value, count] of tally.counts) if (count > 0) this.noteCount(value, 0, count);
+    for (const [domain, count] of tally.counts) if (count > 0) this.noteCount(domain, 0, count);
   }
 
-  /** The tally calls this before it changes. */
-  noteCount(value: string, before: number, after: number): void {
-    const postings = this.catchUp().values.byValue.get(value);
+  update(): this {
+    this.domains.catchUp();
+    return this.catchUp();
+  }
+
+  noteCount(domain: string, before: number, after: number): void {
+    const postings = this.update().domains.byValue.get(domain);
     if (postings === undefined) return;
     const from = this.levelOf(before);
     from.slots.moveAll(postings, this.levelOf(after).slots);
     this.dropIfEmpty(from);
   }
 
-  stopWatching(): void {
+  override drop(): void {
     this.tally.watcher = undefined;
+    super.drop();
+  }
+
+  override recycle(): void {
+    for (let level: Level | undefined = this.lowest; level; level = level.next) this.roster.spareSets.push(level.slots);
+    if (this.spare) this.roster.spareSets.push(this.spare.slots);
   }
 
   protected refresh(slot: number): void {
     let from: Level | undefined = this.lowest;
     while (from !== undefined && !from.slots.has(slot)) from = from.next;
     from?.slots.put(slot, false);
-    const [value] = this.values.catchUp().valuesAt(slot);
-    if (value !== undefined) this.levelOf(this.tally.countOf(value as string)).slots.put(slot, true);
+    const [domain] = this.domains.valuesAt(slot);
+    if (domain !== undefined) this.levelOf(this.tally.countOf(domain as string)).slots.put(slot, true);
     if (from !== undefined) this.dropIfEmpty(from);
   }
 
   private levelOf(count: number): Level {
     const below = this.lastUpTo(count);
     if (below.count === count) return below;
-    const level = this.spare ?? new Level(this.capacity);
+    const level = this.spare ?? new Level(this.roster.newSet(undefined));
     this.spare = level.next;
     level.count = count;
     level.next = below.next;

@@ -1,6 +1,5 @@
 // What `explain` says of one site.
-import { MaxPerValue } from "../constraints/max-per-value.js";
-import { Match, type Rule } from "../constraints/rule.js";
+import type { Rule } from "../constraints/rule.js";
 import { compareText } from "../model/roles.js";
 import type { Demand } from "../resources/demand.js";
 import { shortNames } from "../resources/fit.js";
@@ -11,20 +10,24 @@ import type { Site } from "./site.js";
 export const OTHER_ROLE = "other role";
 
 /** Empty if the demand fits there. */
-export function reasonsAgainst(site: Site, demand: Demand, leases: Leases<unknown>, isOffer = false): Set<string> {
+export function reasonsAgainst(site: Site, demand: Demand, leases: Leases<unknown>): Set<string> {
   const { wanted } = demand;
   if (!site.isFor(wanted.options.role)) return new Set([OTHER_ROLE]);
-  const group = leases.groups.of(demand);
+  const group = leases.groups.of(demand.groupSignature);
   const broken = demand.affinity.rules.filter((rule) => !leases.passes(site.host, rule, group));
-  const reasons = new Set([...shortNames(site.free, wanted, isOffer), ...broken.map((rule) => reasonOf(rule, wanted))]);
-  return site.isOpen ? reasons : reasons.add(isOffer ? "maintenance" : "inactive");
+  const reasons = new Set([...shortNames(site.free, wanted), ...broken.map((rule) => reasonOf(rule, wanted))]);
+  return site.isOpen ? reasons : reasons.add(closedReason(wanted));
+}
+
+export function closedReason({ access }: Wanted): string {
+  return access.isForOffers ? "maintenance" : "inactive";
 }
 
 /** A rule gives way to a resource of the same name. */
 export function reasonOf(rule: Rule, { names, options }: Wanted): string {
   const { reason } = rule;
   const isTaken = names.some(({ name }) => name === reason) || (reason === "volumes" && options.volumes !== undefined);
-  return isTaken ? `${rule instanceof Match || rule instanceof MaxPerValue ? "attribute" : "where"}:${reason}` : reason;
+  return isTaken ? `${rule.attribute === undefined ? "where" : "attribute"}:${reason}` : reason;
 }
 
 /** How many agents have each reason, by name. */

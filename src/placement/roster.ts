@@ -42,27 +42,42 @@ export class Roster {
   readonly open: Bitset;
   /** Changes of a site's total or attributes, and removals. */
   readonly descriptions: Journal;
-  /** Those, and changes of what is free. */
-  readonly contents: Journal;
+  /** Those, and releases: all by which a site may come to fit what it did not. */
+  readonly gains: Journal;
+  /** A large set costs far more to make than to fill. */
+  readonly spareSets: Bitset[] = [];
 
   constructor(capacity: number) {
     this.capacity = capacity;
     this.present = new Bitset(capacity);
     this.open = new Bitset(capacity);
     this.descriptions = new Journal(capacity);
-    this.contents = new Journal(capacity);
+    this.gains = new Journal(capacity);
+  }
+
+  put(slot: number, site: Site | undefined): void {
+    this.sites[slot] = site;
+    this.present.put(slot, site !== undefined);
+    this.open.put(slot, site !== undefined && site.isOpen);
+  }
+
+  /** A copy of the slots, or an empty set. */
+  newSet(slots: Bitset | undefined): Bitset {
+    return (this.spareSets.pop() ?? new Bitset(this.capacity)).copy(slots);
   }
 }
 
 /** Something that is worked out for each slot. */
 export abstract class Follower {
+  protected readonly roster: Roster;
   protected readonly sites: readonly (Site | undefined)[];
   private readonly journal: Journal;
   private slotsSeen = 0;
   private changesSeen: number;
 
-  constructor({ sites }: Roster, journal: Journal) {
-    this.sites = sites;
+  constructor(roster: Roster, journal: Journal) {
+    this.roster = roster;
+    this.sites = roster.sites;
     this.journal = journal;
     this.changesSeen = journal.count;
     journal.isFollowed = true;

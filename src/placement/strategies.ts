@@ -5,7 +5,7 @@ import { checkOneOf } from "../model/arguments.js";
 export type Strategy = "first" | "pack" | "spread";
 
 /** @internal How a strategy chooses among the slots that fit. */
-export interface Selector {
+export interface Ranking {
   /** What the columns keep for it. assembly/placement/scores.ts defines each. */
   readonly score: number;
   /** Whether it goes by the order of the sites alone. */
@@ -13,14 +13,14 @@ export interface Selector {
   select(query: Query, forest: Forest): number;
 }
 
-const SELECTORS: Readonly<Record<Strategy, Selector>> = {
+const RANKINGS: Readonly<Record<Strategy, Ranking>> = {
   first: { score: NO_SCORE, isInOrder: true, select: (query, forest) => query.selectFirst(forest) },
   pack: { score: FULLNESS, isInOrder: false, select: (query, forest) => query.selectBest(forest) },
   spread: { score: EMPTINESS, isInOrder: false, select: (query, forest) => query.selectBest(forest) },
 };
 
 /** @internal */
-export function selectorOf(strategy: Strategy): Selector {
-  checkOneOf(strategy, Object.keys(SELECTORS), "strategy");
-  return SELECTORS[strategy];
+export function rankingOf(strategy: Strategy): Ranking {
+  checkOneOf(strategy, Object.keys(RANKINGS), "strategy");
+  return RANKINGS[strategy];
 }

@@ -46,7 +46,7 @@ const NEVER_DRAWN_ON = PERSISTENT | MOUNTED;
 const OTHER_DISKS = SOURCED | INDIVISIBLE;
 // Most demands say nothing, and share these.
 const NO_OPTIONS: AccessOptions = { revocable: false };
-const DEFAULT_ACCESS: Access = { signature: "", role: undefined, rules: rulesOf(NO_OPTIONS) };
+const DEFAULT_ACCESS: Access = { signature: "", role: undefined, rules: rulesOf(NO_OPTIONS), isForOffers: false };
 
 /** @internal A checked copy. */
 export function readAccessOptions({ role, revocable, reserved, disk, volumes }: AccessOptions): AccessOptions {
@@ -108,8 +108,13 @@ function rulesOf({ revocable, reserved = "first", disk }: AccessOptions): number
 export function accessOf(options: AccessOptions): Access {
   const { role } = options;
   const rules = rulesOf(options);
-  if (role !== undefined) return { signature: `${rules} ${role}`, role: rolePart(role), rules };
-  return rules === DEFAULT_ACCESS.rules ? DEFAULT_ACCESS : { signature: `${rules}`, role, rules };
+  if (role !== undefined) return { signature: `${rules} ${role}`, role: rolePart(role), rules, isForOffers: false };
+  return rules === DEFAULT_ACCESS.rules ? DEFAULT_ACCESS : { signature: `${rules}`, role, rules, isForOffers: false };
+}
+
+/** @internal */
+export function forOffers({ signature, role, rules }: Access): Access {
+  return { signature, role, rules, isForOffers: true };
 }
 
 /** @internal Whether an `Access` says all that there is to say of these. */

@@ -1,6 +1,6 @@
+import { Affinity } from "../constraints/affinity.js";
 import { readRule } from "../constraints/kinds.js";
-import { MaxPerValue } from "../constraints/max-per-value.js";
-import { type Constraint, type Rule, delimited } from "../constraints/rule.js";
+import { type Constraint, delimited, type Rule } from "../constraints/rule.js";
 import { entriesOf } from "../kernel/entries.js";
 import { checkArray, checkOptions, checkString, refuseArgument } from "../model/arguments.js";
 import { printAmount } from "../model/entries.js";
@@ -21,27 +21,6 @@ export interface DemandOptions extends TakeOptions {
   group?: string;
 }
 
-const NO_CAPS: readonly MaxPerValue[] = [];
-
-/** @internal What a demand says about agents. */
-export class Affinity {
-  readonly rules: readonly Rule[];
-  /** Those of the rules that count placements. */
-  readonly caps: readonly MaxPerValue[];
-  readonly spreadBy: string | undefined;
-  readonly group: string | undefined;
-  /** The name of the group, in a form that is no signature. */
-  readonly groupSignature: string | undefined;
-
-  constructor(rules: readonly Rule[], spreadBy?: string, group?: string, groupSignature = group?.concat(" group")) {
-    this.rules = rules;
-    this.caps = rules.some(isCap) ? rules.filter(isCap).slice() : NO_CAPS;
-    this.spreadBy = spreadBy;
-    this.group = group;
-    this.groupSignature = groupSignature;
-  }
-}
-
 const OPTIONS = [...TAKE_OPTIONS, "constraints", "spreadBy", "group"];
 const ANYWHERE = new Affinity([]);
 
@@ -50,6 +29,7 @@ export class Demand {
   readonly #wanted: Wanted;
   readonly #affinity: Affinity;
   #signature: string | undefined = undefined;
+  #forOffers: Demand | undefined = undefined;
 
   /**
    * An amount of a ranges or set resource means any that many members: `"cpus:0.1;ports:2"`.
@@ -75,8 +55,14 @@ export class Demand {
   /** @internal The same, but taking something else or counted in another group. */
   variant({ wanted = this.#wanted, group }: { wanted?: Wanted; group?: string }): Demand {
     const { rules, spreadBy, group: own } = this.#affinity;
-    const groupSignature = group === undefined ? this.groupSignature : undefined;
-    return new Demand(wanted, new Affinity(rules, spreadBy, group ?? own, groupSignature));
+    const affinity = new Affinity(rules, group ?? own, spreadBy);
+    if (group === undefined) affinity.groupSignature = this.groupSignature;
+    return new Demand(wanted, affinity);
+  }
+
+  /** @internal The same, as it takes from an offer. */
+  get forOffers(): Demand {
+    return (this.#forOffers ??= this.variant({ wanted: this.#wanted.forOffers() }));
   }
 
   /** @internal */
@@ -126,7 +112,7 @@ export class Demand {
     checkDemand(this, false);
     const { amounts, options } = writeWanted(this.#wanted);
     const { rules, spreadBy, group } = this.#affinity;
-    const constraints = rules.map((rule) => rule.write());
+    const constraints = rules.map((rule) => rule.write?.() ?? refuseToWrite(rule));
     return { amounts, options: { ...options, constraints, group, ...(spreadBy !== undefined && { spreadBy }) } };
   }
 
@@ -143,8 +129,8 @@ export function checkDemand(demand: unknown, mustFit = true): asserts demand is 
   Demand.check(demand, mustFit);
 }
 
-function isCap(rule: Rule): rule is MaxPerValue {
-  return rule instanceof MaxPerValue;
+function refuseToWrite({ reason }: Rule): never {
+  return fail("INVALID_OPERATION", `a Demand with a where constraint, or a rule like ${reason}, has no JSON form`);
 }
 
 function spellWanted(wanted: Wanted): string {
@@ -160,5 +146,5 @@ function readAffinity({ constraints = ANYWHERE.rules as [], spreadBy, group }: D
   if (spreadBy !== undefined) checkString(spreadBy, "spreadBy");
   if (group !== undefined) checkString(group, "group");
   // A demand may be kept for each task, so its lists have no spare room.
-  return new Affinity([...constraints].map(readRule), spreadBy, group);
+  return new Affinity([...constraints].map(readRule), group, spreadBy);
 }

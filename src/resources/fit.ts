@@ -26,13 +26,13 @@ export interface Shortfall {
 const VOLUMES = "volumes";
 const MAX_TRIAL_TAKES = 1_000_000;
 
-export function howMany(pool: Cell, needs: Needs, isOffer = false): number {
-  const counted = countTakes(pool, needs, isOffer);
+export function howMany(pool: Cell, needs: Needs): number {
+  const counted = countTakes(pool, needs);
   if (!Number.isNaN(counted)) return counted;
   const rest = clone(pool);
   const taken = new Cell();
   let count = 0;
-  for (; choose(rest, needs, taken, isOffer); count++) {
+  for (; choose(rest, needs, taken); count++) {
     checkLimit(count, MAX_TRIAL_TAKES, "takes from overlapping entries");
     removeTaken(rest, taken, needs);
   }
@@ -40,14 +40,14 @@ export function howMany(pool: Cell, needs: Needs, isOffer = false): number {
 }
 
 /** The names of `shortfall`, in no particular order. */
-export function shortNames(pool: Cell, needs: Needs, isOffer = false): string[] {
-  const most = chooseMost(pool, needs, isOffer);
+export function shortNames(pool: Cell, needs: Needs): string[] {
+  const most = chooseMost(pool, needs);
   const names = descriptorsOf(minus(needs.quantities, amountsIn(most))).map(({ name }) => name);
   return missingVolumes(most, needs).length > 0 ? [...names, VOLUMES] : names;
 }
 
 export function shortfall(pool: Cell, needs: Needs): Shortfall[] {
-  const most = chooseMost(pool, needs, false);
+  const most = chooseMost(pool, needs);
   const shorts = descriptorsOf(minus(needs.quantities, amountsIn(most))).map((name) =>
     shortOfName(name, withName(pool, name), withName(most, name), needs),
   );

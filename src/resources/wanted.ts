@@ -9,7 +9,7 @@ import type { Access, Details, NamedPick, Needs } from "../kernel/take.js";
 import { isRecord, refuseArgument } from "../model/arguments.js";
 import { type Descriptor, type Entry, quantityNamed, SCALAR } from "../model/descriptor.js";
 import { fail, show, within } from "../model/error.js";
-import { accessOf, type AccessOptions, isToldByFlags, markerOf, readAccessOptions } from "./access.js";
+import { accessOf, forOffers, type AccessOptions, isToldByFlags, markerOf, readAccessOptions } from "./access.js";
 import { NamedPorts } from "./named-ports.js";
 import { cellOf, HoldsQuantities, HoldsResources } from "./operands.js";
 import type { QuantitiesLike } from "./quantities.js";
@@ -84,6 +84,10 @@ export class Wanted implements Needs {
     this.ports = ports;
     this.isPlain = !hasFixed && !hasDetails && !options.revocable;
     this.fault = faultOf(amounts, names, options);
+  }
+
+  forOffers(): Wanted {
+    return Object.assign(Object.create(Wanted.prototype) as Wanted, this, { access: forOffers(this.access) });
   }
 }
 

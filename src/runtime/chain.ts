@@ -15,10 +15,18 @@ export class Chain<T> {
   last: Link<T> | undefined = undefined;
 
   append(link: Link<T>): void {
-    link.previous = this.last;
-    if (this.last === undefined) this.first = link;
-    else this.last.next = link;
-    this.last = link;
+    this.insertBefore(undefined, link);
+  }
+
+  /** With no `next`, it goes last. */
+  insertBefore(next: Link<T> | undefined, link: Link<T>): void {
+    const previous = next === undefined ? this.last : next.previous;
+    link.previous = previous;
+    link.next = next;
+    if (previous === undefined) this.first = link;
+    else previous.next = link;
+    if (next === undefined) this.last = link;
+    else next.previous = link;
   }
 
   remove(link: Link<T>): void {

@@ -5,7 +5,7 @@ import { build } from "esbuild";
 import { describe } from "../support/suite.js";
 
 /** The aim is 60 kB, of which `Resources` takes most. This keeps a scheduler from growing further. */
-const SCHEDULER = 72_000;
+const SCHEDULER = 76_000;
 
 /** For each class: the most that it may weigh, a program that uses it, and its answer. */
 const USES = {

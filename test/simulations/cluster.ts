@@ -10,6 +10,7 @@ export function simulateCluster(random, steps, maxAgents = random.pick([4, 8, 24
   const oddness = random.pick([0, 0.2, 0.4]);
   const randomTotal = () => randomSupply(random, ["eng", "eng/web", "ops"], oddness);
   let sites = [];
+  let depth = 0;
   const world = {
     strategy,
     wishes: Array.from({ length: 5 }, () => randomAsk(random)),
@@ -69,7 +70,32 @@ export function simulateCluster(random, steps, maxAgents = random.pick([4, 8, 24
       world.placer.release((world.spare = task.placement));
       refresh(task.candidate);
     },
+    setActive(_, site) {
+      site.closed = random.chance(0.4) && "inactive";
+      world.placer.setActive(site.agent.id, !site.closed);
+    },
+    /** The reference takes a trial back by keeping a copy of everything. */
+    trial(step) {
+      const copies = sites.map((site) => [site, { ...site }, site.agent.attributes]);
+      const tasks = [...world.tasks];
+      const fails = random.chance(0.2);
+      const work = () => {
+        depth++;
+        for (let i = random.below(12); i > 0; i--) act(`${step}-${i}`);
+        depth--;
+        if (fails) throw new RangeError("the work failed");
+        return step;
+      };
+      if (fails) assert.throws(() => world.placer.trial(work), RangeError);
+      else assert.equal(world.placer.trial(work), step);
+      sites = copies.map(
+        ([site, copy, attributes]) => ((site.agent.attributes = attributes), Object.assign(site, copy)),
+      );
+      world.tasks = tasks;
+      checkOrder();
+    },
     clone() {
+      if (depth > 0) return;
       const original = world.placer;
       world.placer = original.clone();
       for (const site of sites) {
@@ -79,6 +105,7 @@ export function simulateCluster(random, steps, maxAgents = random.pick([4, 8, 24
       }
     },
     restart() {
+      if (depth > 0) return;
       const cluster = (world.placer = new Cluster({ strategy }));
       sites.forEach(addAgent);
       // What the total no longer has would be matched by name.
@@ -101,16 +128,28 @@ export function simulateCluster(random, steps, maxAgents = random.pick([4, 8, 24
     explain: 8,
     rewish: 4,
     pass: 2,
+    setActive: 5,
+    trial: 10,
   };
   const menu = weighted(actions, weights);
-  for (let step = 0; step < steps; step++) {
+  function act(step) {
     disturb(random);
     (sites.length === 0 ? actions.add : random.pick(menu))(step, random.pick(sites));
     const site = random.pick(sites);
     if (site) assert.ok(world.placer.available(site.agent.id).equals(site.free));
   }
-  assert.deepEqual(
-    world.placer.agents(),
-    sites.map(({ agent }) => agent.id),
-  );
+  function checkOrder() {
+    assert.deepEqual(
+      world.placer.agents(),
+      sites.map(({ agent }) => agent.id),
+    );
+    for (const site of sites) {
+      const placements = world.placer.placements(site.agent.id);
+      assert.equal(placements.length, tasksOn(site).length);
+      tasksOn(site).forEach((task, i) => assert.equal(placements[i], task.placement));
+      assert.ok(world.placer.available(site.agent.id).equals(site.free));
+    }
+  }
+  for (let step = 0; step < steps; step++) act(step);
+  checkOrder();
 }

@@ -114,10 +114,10 @@ const isFor = ({ role }, wish) => !wish.role || !role || role === wish.role;
 const namesOf = (wish) => [...new Set([...Object.keys(wish.amounts), ...(wish.fixed ? ["ports"] : [])])];
 
 /** What the wishes would take in turn, each as a task, or undefined. */
-function takeAll(candidate, wishes, tasks) {
+function takeAll(candidate, wishes, tasks, free = candidate.free) {
   const { agent, closed } = candidate;
   const added = [];
-  let { free } = candidate;
+  const whole = free;
   for (const [i, wish] of wishes.entries()) {
     if (closed || !isFor(candidate, wish)) return undefined;
     if (wish.constraints.some((rule) => breaks(agent, rule, wish, [...tasks, ...added]))) return undefined;
@@ -127,7 +127,9 @@ function takeAll(candidate, wishes, tasks) {
     added.push({ wish, agent, candidate, resources });
     free = free.minus(resources);
   }
-  return added;
+  const taken = added.flatMap(({ resources }) => resources.toJSON());
+  const isMixed = ({ name, revocable }) => revocable && taken.some((other) => other.name === name && !other.revocable);
+  return taken.some(isMixed) ? takeAll(candidate, wishes, tasks, whole.minus(whole.toJSON().filter(isMixed))) : added;
 }
 
 /** The tasks that these wishes become, all on one candidate, or undefined. */
@@ -146,7 +148,7 @@ export function slowPlace(strategy, candidates, wishes, tasks) {
 }
 
 /** The same, with each wish on whichever candidate is best by then. */
-export function slowPlaceEach(strategy, candidates, wishes, tasks) {
+function slowPlaceInTurn(strategy, candidates, wishes, tasks) {
   const added = [];
   const frees = candidates.map(({ free }) => free);
   for (const wish of wishes) {
@@ -157,6 +159,25 @@ export function slowPlaceEach(strategy, candidates, wishes, tasks) {
   }
   candidates.forEach((candidate, i) => (candidate.free = frees[i]));
   return added.length === wishes.length ? added : undefined;
+}
+
+/** What the order given cannot place, another order may. The placer's own is known only by what it must achieve. */
+function checkReordered(strategy, candidates, wishes, tasks, placements) {
+  const orders = (rest) =>
+    rest.flatMap((i) => (rest.length > 1 ? orders(rest.filter((j) => j !== i)) : [[]]).map((order) => [i, ...order]));
+  for (const order of orders([...wishes.keys()])) {
+    const added = slowPlaceInTurn(
+      strategy,
+      candidates,
+      order.map((i) => wishes[i]),
+      tasks,
+    );
+    const expected = added && wishes.map((_, i) => added[order.indexOf(i)]);
+    const isSame = ({ agent, resources }, i) =>
+      agent.id === placements[i].agentId && resources.equals(placements[i].resources);
+    if (expected?.every(isSame)) return { expected, order };
+  }
+  assert.fail("no order gives these placements");
 }
 
 function reasonsOf(candidate, wish, tasks) {
@@ -214,8 +235,15 @@ export function placingActions(random, world) {
     placeAll() {
       const wishes = Array.from({ length: 2 + random.below(2) }, () => random.pick(world.wishes));
       const together = random.chance(0.5);
-      const expected = (together ? slowPlace : slowPlaceEach)(world.strategy, world.candidates(), wishes, world.tasks);
-      check(world.placer.placeAll(wishes.map(demandOf), { together }), expected);
+      const state = [world.strategy, world.candidates(), wishes, world.tasks];
+      const inTurn = (together ? slowPlace : slowPlaceInTurn)(...state);
+      const placements = world.placer.placeAll(wishes.map(demandOf), { together });
+      if (inTurn || together || !placements) return check(placements, inTurn);
+      const { expected, order } = checkReordered(...state, placements);
+      check(
+        order.map((i) => placements[i]),
+        order.map((i) => expected[i]),
+      );
     },
     count() {
       const demand = demandOf(random.pick(world.wishes));

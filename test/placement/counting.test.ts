@@ -1,0 +1,100 @@
+// What is kept of counts and filters, and what is let go.
+import assert from "node:assert/strict";
+import { Cluster, Demand } from "../../src/index.js";
+import { describe } from "../support/suite.js";
+
+const times = (length, make) => Array.from({ length }, (_, i) => make(i));
+const ONE_A_HOST = [{ attribute: "hostname", maxPerValue: 1 }];
+
+function clusterOf(count, total = "cpus:4") {
+  const cluster = new Cluster();
+  times(count, (i) => cluster.addAgent(`a${i}`, total, { attributes: { zone: i % 2 } }));
+  return cluster;
+}
+
+describe("counts and filters over time", (test) => {
+  test("a live group keeps its counts while empty ones are swept", () => {
+    const cluster = clusterOf(2);
+    const demand = new Demand("cpus:1", { constraints: ONE_A_HOST });
+    cluster.place(demand);
+    times(2100, (i) =>
+      cluster.release(cluster.place(new Demand("cpus:1", { constraints: ONE_A_HOST, group: `${i}` }))),
+    );
+    assert.equal(cluster.place(demand).agentId, "a1");
+  });
+
+  test("a group that was swept while a trial had emptied it counts again after", () => {
+    const cluster = clusterOf(2);
+    const demand = new Demand("cpus:1", { constraints: ONE_A_HOST });
+    const placement = cluster.place(demand);
+    cluster.trial(() => {
+      cluster.release(placement);
+      times(1100, (i) => cluster.howMany(new Demand("cpus:1", { constraints: ONE_A_HOST, group: `${i}` })));
+    });
+    assert.equal(cluster.howMany(demand), 1);
+  });
+
+  test("a count above zero stays while zeros are forgotten", () => {
+    const cluster = clusterOf(1200);
+    const demand = new Demand("cpus:1", { constraints: ONE_A_HOST });
+    const [, ...others] = times(1200, () => cluster.place(demand));
+    for (const placement of others) cluster.release(placement);
+    assert.deepEqual([cluster.explain(demand, "a0").size, cluster.howMany(demand)], [1, 1199]);
+  });
+
+  test("a group that is asked about ever new attributes keeps its counts, and does not grow", () => {
+    const cluster = clusterOf(2);
+    const spreading = (spreadBy) => new Demand("cpus:1", { group: "g", spreadBy });
+    cluster.place(spreading("zone"));
+    times(100, (i) => cluster.release(cluster.place(spreading(`name${i}`))));
+    assert.deepEqual(
+      times(2, () => cluster.place(spreading("zone")).agentId),
+      ["a1", "a0"],
+    );
+    assert.equal(cluster.placer.leases.groups.of("group g").tallies.length, 16);
+  });
+
+  test("where a fixed port failed for one role, it is still tried for another", () => {
+    const cluster = clusterOf(60, "ports:[81];ports(db):[80]");
+    const place = (role) => cluster.place(new Demand({}, { role, fixed: "ports:[80]" }))?.agentId;
+    assert.deepEqual([place("web"), place("db")], [undefined, "a0"]);
+  });
+
+  test("a where function is let go of with its demand, and a new one is asked about few agents", async () => {
+    const cluster = clusterOf(500);
+    let asked = 0;
+    const ask = (use) => {
+      const where = (_, id) => ++asked && id !== "a0";
+      use(new Demand("cpus:1", { constraints: [{ where }] }));
+      return new WeakRef(where);
+    };
+    const placed = ask((demand) => cluster.release(cluster.place(demand)));
+    assert.equal(asked, 2);
+    const counted = ask((demand) => assert.equal(cluster.howMany(demand), 1996));
+    cluster.place(new Demand("cpus:1"));
+    await new Promise((resolve) => setTimeout(resolve));
+    globalThis.gc();
+    assert.deepEqual([placed.deref(), counted.deref()], [undefined, undefined]);
+  });
+
+  test("a where function that comes again is asked about each agent once more, and then not at all", () => {
+    const cluster = clusterOf(10);
+    let asked = 0;
+    const demand = new Demand("cpus:1", { constraints: [{ where: (_, id) => ++asked && id === "a3" }] });
+    const counts = times(3, () => ((asked = 0), cluster.place(demand), asked));
+    assert.deepEqual(counts, [4, 12, 0]);
+  });
+
+  test("sets of slots that were dropped to save memory come back clean", () => {
+    const cluster = clusterOf(4);
+    const demand = new Demand("cpus:1", { constraints: [...ONE_A_HOST, { attribute: "zone", notIn: ["1"] }] });
+    cluster.place(demand);
+    const long = (i) => new Demand("cpus:1", { constraints: [{ attribute: "zone", in: ["1", `${i}`.padEnd(1e6)] }] });
+    times(20, (i) => assert.equal(cluster.howMany(long(i)), 8));
+    assert.ok(cluster.placer.index.filters.cache.bytes < 24 << 20);
+    assert.deepEqual(
+      times(2, () => cluster.place(demand)?.agentId),
+      ["a2", undefined],
+    );
+  });
+});
