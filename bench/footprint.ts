@@ -23,9 +23,9 @@ function memoryPerAgent(count: number): Figure[] {
     unit: "B an agent",
     atMost: 1300,
   });
-  const added = figure(`held: ${threeDigits(count)} loaded agents`);
+  const added = figure(`An Allocator with ${threeDigits(count)} busy agents`);
   declineAll(allocator, allocator.allocate(), 0);
-  const cycled = figure("held: the same after a cycle and its declines");
+  const cycled = figure(`The ${threeDigits(count)} after a cycle and its declines`);
   return allocator.metrics().agents === ids.length ? [added, cycled] : [];
 }
 
@@ -34,7 +34,7 @@ function importTime(): Figure {
   const run = (): number =>
     Number(execFileSync(process.execPath, ["--input-type=module", "-e", script], { encoding: "utf8" }));
   return {
-    name: "import, in a new process",
+    name: "Importing it, in a new process",
     value: Array.from({ length: 9 }, run).sort((a, b) => a - b)[4]!,
     unit: "ms",
   };
@@ -47,7 +47,7 @@ async function bundleSizes(): Promise<Figure[]> {
     const stdin = { contents: `export ${exported} from "resource-math";`, resolveDir: "." };
     const { outputFiles } = buildSync({ stdin, bundle: true, minify: true, format: "esm", write: false });
     return {
-      name: `bundled: ${name}`,
+      name: `A bundle of ${name}`,
       value: gzipSync(outputFiles[0]!.contents).length / 1000,
       unit: "kB gzipped",
       atMost,

@@ -17,7 +17,7 @@ export function memoryOfOwnNames(): Figure {
     encoding: "utf8",
   });
   return {
-    name: "held: 5,000 agents, each with a demanded name of its own",
+    name: "A Cluster of 5,000 agents, each with a resource name of its own",
     value: parseInt(output) / 1e6,
     unit: "MB",
     atMost: 50,

@@ -2,6 +2,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { readAgents, ResourceError, Resources } from "resource-math";
 import { readCluster } from "resource-math/kubernetes";
+import { PLAIN, type Section } from "./published.js";
 import type { Row } from "./row.js";
 import { arithmeticRows } from "./rows/arithmetic.js";
 import { userPath } from "./run.js";
@@ -53,6 +54,16 @@ function taskFor(agent: Resources): Resources {
   });
   return Resources.from(parts.flat());
 }
+
+export const OWN_SECTION: Section = {
+  title: "What does WebAssembly gain on your resources?",
+  note: "The task is a tenth of each scalar, and one member of each list.",
+  lines: [
+    ["own-inplace", "Subtract a task from an agent", PLAIN],
+    ["own-value", "Subtract into a new value", PLAIN],
+    ["own-contains", "Ask whether the task fits", PLAIN],
+  ],
+};
 
 /** `argument` is resources as text, or a file with those or with a dump. */
 export function ownRows(argument: string): { rows: Row[]; description: string } {

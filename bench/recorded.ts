@@ -12,25 +12,30 @@ interface Recording {
   readonly rows: Readonly<Record<string, { readonly ns: number; readonly target?: number } | undefined>>;
 }
 
-function ofMesos(file: {
-  calibrationNs: number;
-  rows: Record<string, { mesosNs: number; target: number }>;
-}): Recording {
-  const rows = Object.entries(file.rows).map(([row, { mesosNs, target }]) => [row, { ns: mesosNs, target }] as const);
+const TARGET = 2;
+
+function ofMesos(
+  file: { calibrationNs: number; rows: Record<string, { mesosNs: number; target?: number }> },
+  usualTarget?: number,
+): Recording {
+  const rows = Object.entries(file.rows).map(
+    ([row, { mesosNs, target = usualTarget }]) => [row, { ns: mesosNs, target }] as const,
+  );
   return { name: MESOS, calibrationNs: file.calibrationNs, rows: Object.fromEntries(rows) };
 }
 
 const RECORDINGS: readonly Recording[] = [
-  ofMesos(timings),
+  ofMesos(timings, TARGET),
+  // A method has no target where C++ reads in place or shares pointers.
   ofMesos(methods),
   // Hadoop 3.4.1: thread CPU time on a warm JVM, without logging or collections. Shares are its update().
   {
     name: YARN,
     calibrationNs: 1.87,
     rows: {
-      "heartbeat-10000": { ns: 653e6, target: 25 },
-      "heartbeat-100": { ns: 123e6, target: 10 },
-      "fair-shares-200": { ns: 24e6, target: 100 },
+      "heartbeat-10000": { ns: 653e6, target: TARGET },
+      "heartbeat-100": { ns: 123e6, target: TARGET },
+      "fair-shares-200": { ns: 24e6, target: TARGET },
     },
   },
 ];

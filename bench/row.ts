@@ -1,5 +1,6 @@
 export const OURS = "resource-math";
 export const NODE = "Node";
+export const SET = "Set";
 export const BY_HAND = "by hand";
 export const NEIGHBOUR = "easy neighbour";
 export const EARLIER = "the earlier commit";

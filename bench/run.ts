@@ -9,8 +9,6 @@ import { withRecorded } from "./recorded.js";
 import type { Result, Rival, Row, Run } from "./row.js";
 import { calibrate } from "./workloads.js";
 
-const CLOSE = 1.3;
-
 /** npm runs a script in the package's folder, but a path means what it did where the user typed it. */
 export function userPath(path: string): string {
   return resolve(process.env.INIT_CWD ?? ".", path);
@@ -26,16 +24,14 @@ export function turnsOf(seconds: number): Turn {
   return inThisProcess({ Benchmark, seconds, collectGarbage: () => gc?.() });
 }
 
-/** Far from its target, one run says which side a row is on. */
-function isClose({ ratio, target = 0 }: Rival): boolean {
-  return ratio < target * CLOSE && ratio > target / CLOSE;
+/** The rivals to run twice more beside ours, a pass apart. The middle run then counts. */
+export interface Repeats {
+  readonly isWanted: (rival: Rival) => boolean;
+  /** No repeat starts once the program has run this long. */
+  readonly untilSeconds: number;
 }
 
-/**
- * Each row is run once. Then, until `repeatSeconds` have passed in all, a contestant that is close to its target is run
- * twice more beside ours, a pass apart, and its middle run counts.
- */
-export async function runRows(rows: readonly Row[], takeTurn: Turn, repeatSeconds = 0): Promise<Run> {
+export async function runRows(rows: readonly Row[], takeTurn: Turn, repeats?: Repeats): Promise<Run> {
   const calibrationNs = calibrate();
   const races = new Set(rows.map((row) => new Race(row)));
   const failures: string[] = [];
@@ -51,15 +47,12 @@ export async function runRows(rows: readonly Row[], takeTurn: Turn, repeatSecond
   };
 
   for (const [i, race] of [...races].entries()) await run(race, `[${i + 1}/${rows.length}]`);
-  const close = [...races].map((race) => ({ race, rivals: resultOf(race).rivals.filter(isClose) }));
-  for (const { race, rivals } of [...close, ...close]) {
-    const isWanted = rivals.length > 0 && races.has(race) && process.uptime() < repeatSeconds;
-    if (isWanted)
-      await run(
-        race,
-        "[again]",
-        rivals.map(({ name }) => name),
-      );
+  const again = [...races].flatMap((race) => {
+    const rivals = resultOf(race).rivals.filter((rival) => repeats?.isWanted(rival));
+    return rivals.length > 0 ? { race, names: rivals.map(({ name }) => name) } : [];
+  });
+  for (const { race, names } of [...again, ...again]) {
+    if (races.has(race) && process.uptime() < repeats!.untilSeconds) await run(race, "[again]", names);
   }
   progress("");
   const machine = `Node ${process.versions.node} on ${cpus()[0]?.model.trim() ?? process.arch}, calibration loop at ${calibrationNs.toFixed(2)} ns`;

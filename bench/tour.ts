@@ -1,8 +1,9 @@
 // npm start
 import { parseArgs } from "node:util";
-import { ownRows } from "./own-resources.js";
-import { report } from "./report/report.js";
-import { AGAINST_NODE, MAIN_METHODS, ONE_JOB } from "./rows/tour.js";
+import { OWN_SECTION, ownRows } from "./own-resources.js";
+import { PUBLISHED } from "./published.js";
+import { legibleReport } from "./report/legible.js";
+import { LIVE_ROWS, RECORDED_ROWS } from "./rows/tour.js";
 import { runCommand, runRows, turnsOf } from "./run.js";
 
 const USAGE = `npm start [-- --resources TEXT_OR_FILE]
@@ -16,11 +17,7 @@ runCommand(async () => {
   if (values.help) return console.log(USAGE);
   const own = values.resources === undefined ? undefined : ownRows(values.resources);
   if (own) console.log(`${own.description}\n`);
-  const questions = own ? [{ ...AGAINST_NODE, rows: own.rows }] : [AGAINST_NODE, ONE_JOB, MAIN_METHODS];
-  const run = await runRows(
-    questions.flatMap(({ rows }) => rows),
-    turnsOf(0.08),
-  );
-  console.log(report(run, questions));
+  const run = await runRows(own?.rows ?? [...LIVE_ROWS, ...RECORDED_ROWS], turnsOf(0.08));
+  console.log(legibleReport(run, own ? [OWN_SECTION] : PUBLISHED));
   if (run.failures.length > 0) process.exitCode = 1;
 });

@@ -1,11 +1,12 @@
 import type BenchmarkClass from "benchmark";
 import { inThisProcess } from "../measure.js";
+import { PUBLISHED } from "../published.js";
 import { Race } from "../race.js";
 import { chart } from "../report/chart.js";
-import { resultTable } from "../report/report.js";
+import { comparisonsIn, LEGEND, legibleTable } from "../report/legible.js";
 import { html } from "../report/table.js";
-import { NODE, type Result } from "../row.js";
-import { AGAINST_NODE, ONE_JOB } from "../rows/tour.js";
+import type { Result } from "../row.js";
+import { LIVE_ROWS } from "../rows/tour.js";
 
 declare const Benchmark: typeof BenchmarkClass;
 
@@ -15,33 +16,27 @@ const LAST_START_MS = 25_000;
 const element = <T extends HTMLElement>(selector: string): T => document.querySelector<T>(selector)!;
 const status = element("[role=status]");
 
-/** Our targets are for Node. */
-function inBrowser(result: Result): Result {
-  const rivals = result.rivals.map((rival) => ({
-    ...rival,
-    name: rival.name.replace(NODE, "JavaScript"),
-    target: undefined,
-  }));
-  return { ...result, rivals };
-}
+const workOf = new Map(PUBLISHED.flatMap(({ lines }) => lines).map(([row, work]) => [row, work]));
 
 async function run(filter: string): Promise<string> {
-  const rows = [...AGAINST_NODE.rows, ...ONE_JOB.rows].filter(({ name }) => name.includes(filter));
+  const rows = LIVE_ROWS.filter(({ name }) => workOf.get(name)!.toLowerCase().includes(filter.toLowerCase()));
   const results: Result[] = [];
   const began = performance.now();
   for (const row of rows) {
     if (performance.now() - began > LAST_START_MS) return `Out of time after ${results.length} of ${rows.length} rows.`;
-    status.textContent = `${results.length + 1} of ${rows.length}: ${row.name}`;
+    status.textContent = `${results.length + 1} of ${rows.length}: ${workOf.get(row.name)}`;
     // Lets the page paint.
     await new Promise((resolve) => setTimeout(resolve, 20));
     const race = new Race(row);
     await race.run(inThisProcess({ Benchmark, seconds: 0.08, collectGarbage: () => undefined }));
-    results.push(inBrowser(race.result()));
-    element("#results").innerHTML = html(resultTable(results)) + chart(results);
+    results.push(race.result());
+    const comparisons = PUBLISHED.flatMap((section) => comparisonsIn(section, results));
+    element("#results").innerHTML = html(legibleTable(comparisons)) + chart(PUBLISHED, results);
   }
-  return rows.length > 0 ? `Done: ${rows.length} rows.` : `No row's name contains "${filter}".`;
+  return rows.length > 0 ? `Done: ${rows.length} rows.` : `No row mentions "${filter}".`;
 }
 
+element("#legend").textContent = LEGEND;
 element("form").addEventListener("submit", (event) => {
   event.preventDefault();
   const button = element<HTMLButtonElement>("button");

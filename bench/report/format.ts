@@ -4,6 +4,10 @@ export function threeDigits(value: number): string {
   return Number(value.toPrecision(3)).toLocaleString("en-US", { maximumFractionDigits: 3 });
 }
 
+export function times(ratio: number): string {
+  return `${threeDigits(Number(ratio.toPrecision(2)))}×`;
+}
+
 export function duration(ns: number): string {
   const [unit, scale] = ns < 1e3 ? ["ns", 1] : ns < 1e6 ? ["µs", 1e3] : ns < 1e9 ? ["ms", 1e6] : ["s", 1e9];
   return `${threeDigits(ns / scale)} ${unit}`;

@@ -1,4 +1,4 @@
-// A run's results, as one table for each question.
+// Every row's results and targets, for maintainers.
 import { type Figure, NEIGHBOUR, OURS, type Question, type Result, type Rival, type Run } from "../row.js";
 import { duration, isShort, threeDigits, withMargin } from "./format.js";
 import { markdown, type Table } from "./table.js";
@@ -12,7 +12,7 @@ function ratioOf(rival: Rival): string {
 }
 
 /** A column for each contestant. */
-export function resultTable(results: readonly Result[]): Table {
+function resultTable(results: readonly Result[]): Table {
   const names = [...new Set(results.flatMap(({ rivals }) => rivals.map(({ name }) => name)))];
   const lineOf = (result: Result): string[] => [
     result.name,
@@ -39,13 +39,14 @@ function tableBySize(results: readonly Result[], sizes: readonly string[]): Tabl
   };
 }
 
-function footprintTable(figures: readonly Figure[]): Table {
-  const lineOf = ({ name, value, unit, atMost }: Figure): string[] => [
-    name,
-    `${threeDigits(value)} ${unit}`,
-    atMost === undefined ? "" : `${value > atMost ? "over" : "within"} ${threeDigits(atMost)}`,
-  ];
-  return { header: ["Footprint", "Measured", "Target"], lines: figures.map(lineOf) };
+export function footprintTable(figures: readonly Figure[]): Table {
+  const lines = figures.map(({ name, value, unit }) => [name, `${threeDigits(value)} ${unit}`]);
+  return { header: ["What", "Measured"], lines };
+}
+
+function overBudget(figures: readonly Figure[]): string[] {
+  const over = figures.filter(({ value, atMost = Infinity }) => value > atMost);
+  return over.map(({ name, atMost, unit }) => `Over its target of ${threeDigits(atMost!)} ${unit}: ${name}`);
 }
 
 export function report({ machine, results, footprint, failures }: Run, questions: readonly Question[]): string {
@@ -58,7 +59,7 @@ export function report({ machine, results, footprint, failures }: Run, questions
   return [
     `${machine}. ${met.length} of ${targets.length} targets met. A ratio is the other's time ÷ ours.`,
     ...sections,
-    ...(footprint ? ["### What does it weigh?", markdown(footprintTable(footprint))] : []),
+    ...(footprint ? ["### What does it weigh?", markdown(footprintTable(footprint)), ...overBudget(footprint)] : []),
     ...failures.map((failure) => `Failed: ${failure}`),
   ].join("\n\n");
 }

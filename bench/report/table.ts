@@ -1,6 +1,5 @@
 import { escape } from "./format.js";
 
-/** The first column holds names, and the others figures. */
 export interface Table {
   readonly header: readonly string[];
   readonly lines: readonly (readonly string[])[];
@@ -9,8 +8,9 @@ export interface Table {
 /** It also lines up in a terminal. */
 export function markdown({ header, lines }: Table): string {
   const widths = header.map((title, i) => Math.max(title.length, ...lines.map((line) => line[i]!.length)));
-  const pad = (text: string, i: number): string => (i === 0 ? text.padEnd(widths[i]!) : text.padStart(widths[i]!));
-  const rule = widths.map((width, i) => (i === 0 ? "-".repeat(width) : `${"-".repeat(width - 1)}:`));
+  const isWords = header.map((_, i) => !lines.some((line) => /^≈?\d/.test(line[i]!)));
+  const pad = (text: string, i: number): string => (isWords[i] ? text.padEnd(widths[i]!) : text.padStart(widths[i]!));
+  const rule = widths.map((width, i) => (isWords[i] ? "-".repeat(width) : `${"-".repeat(width - 1)}:`));
   return [header, rule, ...lines].map((line) => `| ${line.map(pad).join(" | ")} |`).join("\n");
 }
 

@@ -8,7 +8,6 @@ import { TASK_ROWS } from "./arithmetic.js";
 import { CYCLE_ROWS } from "./cycles.js";
 import { GROWTH_ROWS } from "./growth.js";
 import { HEARTBEAT_ROWS } from "./heartbeat.js";
-import { INTAKE_ROW } from "./intake.js";
 import { KEPT_ROWS } from "./kept.js";
 import { KUBERNETES_ROWS } from "./kubernetes.js";
 import { METHOD_ROWS } from "./methods.js";
@@ -36,16 +35,10 @@ const BY_TOPIC: readonly Question[] = [
   },
   { title: "Is each method faster than Mesos's recorded C++?", rows: METHOD_ROWS, sizes: KINDS },
   { title: "Is text read and written faster than by Mesos?", rows: TEXT_ROWS },
-
   { title: "Is the allocator faster than Mesos's?", rows: [...ALLOCATOR_ROWS, ...CYCLE_ROWS] },
-
   { title: "Is placement faster than a scan?", rows: [...PLACEMENT_ROWS, ...PLACEMENT_CLIFFS] },
-  { title: "Does offer intake wait for storage?", rows: [INTAKE_ROW] },
-
   { title: "Are heartbeats faster than YARN's?", rows: HEARTBEAT_ROWS },
-
   { title: "Is Kubernetes read faster than by other packages?", rows: KUBERNETES_ROWS },
-
   { title: "What do very large inputs cost?", rows: [...WIDE_ROWS, ...GROWTH_ROWS, ...KEPT_ROWS] },
 ];
 

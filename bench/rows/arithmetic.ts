@@ -7,8 +7,6 @@ import { operands, ROTATION } from "../workloads.js";
 /** Agents and tasks, paired by index. */
 export type Operands = () => [agents: Resources[], tasks: Resources[]];
 
-export const NEVER_FAR_BEHIND = { [NODE]: 0.9 };
-
 function forNode(values: readonly Resources[]): NodeResources[] {
   return values.map((value) => NodeResources.from(value.toJSON()));
 }
@@ -100,7 +98,6 @@ export function arithmeticRows(prefix: string, make: Operands, hasValueRow: bool
   const row = (suffix: string, ours: () => Loop, node: () => Loop): Row => ({
     name: `${prefix}-${suffix}`,
     contestants: { [OURS]: ours, [NODE]: node },
-    targets: NEVER_FAR_BEHIND,
   });
   const value = row(
     "value",

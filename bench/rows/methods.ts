@@ -9,12 +9,6 @@ import answers from "./method-answers.json";
 /** Reading a character makes V8 join a string that is still in pieces. */
 const flat = (text: string): string => (text.charCodeAt(text.length >> 1) > 0 ? text : "");
 
-function nameLengths(resources: Resources): number {
-  let total = 0;
-  for (const { name } of resources) total += name.length;
-  return total;
-}
-
 const listed = (_: string, value: unknown): unknown =>
   value instanceof Map || value instanceof Set ? [...value] : value;
 
@@ -50,8 +44,6 @@ const METHODS = {
   toJSONText: method(of, (a) => flat(JSON.stringify(a))),
   toLegacy: method(of, (a) => a.toLegacyJSON()),
   toString: method(of, (a) => flat(a.toString())),
-  iterate: method(of, nameLengths),
-  size: method(of, (a) => a.size),
   names: method(of, (a) => a.names()),
   cpus: method(of, (a) => a.cpus()),
   ports: method(of, (a) => a.ports()),

@@ -2,10 +2,8 @@
 import { Ranges } from "resource-math";
 import { NODE_BITMAP, PortBitmap } from "../contestants/node-bitmap.js";
 import { pairsOfMembers } from "../contestants/range-library.js";
-import { type Loop, OURS, type Row } from "../row.js";
+import { type Loop, OURS, type Row, SET } from "../row.js";
 import { digest, operands, type Pair, randomRanges, ROTATION, shuffled } from "../workloads.js";
-
-export const SET = "Set";
 
 const FIRST_PORT = 31000;
 

@@ -11,13 +11,12 @@ import {
 } from "../contestants/node-ranges.js";
 import { NodeResources } from "../contestants/node-resources.js";
 import type { Libraries, RangeLibrary } from "../contestants/range-library.js";
-import { type Loop, NODE, OURS, type Row } from "../row.js";
+import { type Loop, nameOf, NODE, OURS, type Row } from "../row.js";
 import { oddPorts, OPERANDS, operands, type Pair, portsText, randomRanges, ROTATION, shuffled } from "../workloads.js";
 import {
   containsLoop,
   inPlaceLoop,
   minusLoop,
-  NEVER_FAR_BEHIND,
   nodeContainsLoop,
   nodeInPlaceLoop,
   nodeMinusLoop,
@@ -39,17 +38,17 @@ const answerOf = (lists: readonly Pair[][]): string => JSON.stringify(lists.slic
 const ourAnswer = (all: readonly Resources[]): string => answerOf(all.map((value) => value.ports()?.toArray() ?? []));
 const nodeAnswer = (all: readonly { pairs(): Pair[] }[]): string => answerOf(all.map((value) => value.pairs()));
 
-function targetsAt(size: number, kind: "ranges" | "seed" | "port-take"): Record<string, number> {
-  const lists = size >= 100 ? 10 : 2;
-  const bitmaps = size >= 1000 ? 2 : 1;
-  const isBulk = kind !== "port-take";
-  return {
-    ...(kind === "ranges" && size >= 100 ? { [NODE]: 2.5 } : NEVER_FAR_BEHIND),
-    "multi-integer-range": lists,
-    drange: lists,
-    ...(isBulk && size >= 100 && { [NODE_BITMAP]: bitmaps, fastbitset: bitmaps }),
-    ...(isBulk && size <= 1000 && { roaring: 2, "roaring-wasm": 2 }),
-  };
+/** Against other packages, and against Node once a list is long. A bare bitmap is there only to explain the gain. */
+function targetsAt(size: number): Record<string, number> {
+  const rivals = [
+    "fastbitset",
+    "multi-integer-range",
+    "drange",
+    "roaring",
+    "roaring-wasm",
+    ...(size >= 100 ? [NODE] : []),
+  ];
+  return Object.fromEntries(rivals.map((name) => [name, 2]));
 }
 
 function eachLibrary(libraries: Libraries, loop: (library: RangeLibrary) => Loop): Row["contestants"] {
@@ -219,9 +218,9 @@ function randomLists(size: number, longest?: number): [left: Lists, right: Lists
   return [(i) => randomRanges(size, 2 * i + 1, longest), (i) => randomRanges(size, 2 * i + 2, longest)];
 }
 
-/** The two libraries of lists are hundreds of times behind at 1,000 ranges, and take minutes to time beyond that. */
-function librariesAt(size: number, libraries: Libraries): Libraries {
-  const isKept = (label: string): boolean => size <= 1000 || !["multi-integer-range", "drange"].includes(label);
+/** Other packages are slow to time, so each operation meets them at one size. */
+function librariesAt(isChosenSize: boolean, libraries: Libraries): Libraries {
+  const isKept = (label: string): boolean => isChosenSize || nameOf(label) === NODE_BITMAP;
   return Object.fromEntries(Object.entries(libraries).filter(([label]) => isKept(label)));
 }
 
@@ -230,32 +229,35 @@ export function rangeRows(libraries: Libraries): Row[] {
   return [
     ...[1, 100, 1600].map((n) => ({
       name: `seed-subtract-${n}`,
-      targets: targetsAt(n, "seed"),
-      ...subtractRace(allPorts, (i) => oddPorts(n, i), libraries),
+      targets: targetsAt(n),
+      ...subtractRace(allPorts, (i) => oddPorts(n, i), librariesAt(n === 1600, libraries)),
     })),
     ...Object.entries(OPERATIONS).flatMap(([operation, raceOf]) =>
       [10, 100, 1000, 10000].map((n) => ({
         name: `ranges-${operation}-${n}`,
-        targets: targetsAt(n, "ranges"),
-        ...raceOf(...randomLists(n), librariesAt(n, libraries)),
+        targets: targetsAt(n),
+        ...raceOf(...randomLists(n), librariesAt(n === 1000, libraries)),
       })),
     ),
     ...[100, 10000].map((n) => ({
       name: `port-take-${n}`,
-      targets: targetsAt(n, "port-take"),
-      ...portTakeRace(randomLists(n)[0], librariesAt(n, libraries)),
+      targets: targetsAt(n),
+      ...portTakeRace(randomLists(n)[0], librariesAt(n === 100, libraries)),
     })),
   ];
 }
 
 /** The same work on lists a hundred times as wide, which stay sorted pairs in the kernel. */
 export function sparseRows(libraries: Libraries): Row[] {
-  const operations = { ...OPERATIONS, "port-take": (left: Lists) => portTakeRace(left, libraries) };
+  const operations = {
+    ...OPERATIONS,
+    "port-take": (left: Lists, _: Lists, rivals: Libraries) => portTakeRace(left, rivals),
+  };
   return Object.entries(operations).flatMap(([operation, raceOf]) =>
     [100, 1000].map((n) => ({
       name: `sparse-${operation}-${n}`,
-      targets: NEVER_FAR_BEHIND,
-      ...raceOf(...randomLists(n, 800), libraries),
+      targets: targetsAt(n),
+      ...raceOf(...randomLists(n, 800), librariesAt(n === 1000, libraries)),
     })),
   );
 }

@@ -145,11 +145,11 @@ describe("installed", (test) => {
         await page.waitForSelector("button:enabled", { timeout: 120_000 });
         return page.textContent("[role=status]");
       };
-      assert.equal(await statusAfter("subtract-1000"), "Done: 2 rows.");
-      assert.equal(await page.locator("svg circle").count(), 5);
-      assert.match(await page.textContent("tbody tr:last-child"), /^ranges-subtract-1000.*×$/);
+      assert.equal(await statusAfter("subtract 1,000"), "Done: 3 rows.");
+      assert.equal(await page.locator("svg rect[x]").count(), 4);
+      assert.match(await page.textContent("tbody tr:last-child"), /^a TypeScript bitmap.*×$/);
       await page.screenshot({ path: "build/page/screenshot.png" });
-      assert.equal(await statusAfter("<b>x</b>"), `No row's name contains "<b>x</b>".`);
+      assert.equal(await statusAfter("<b>x</b>"), `No row mentions "<b>x</b>".`);
     }));
 
   test("npm start works in a fresh clone, with no warnings", () => {
@@ -158,7 +158,8 @@ describe("installed", (test) => {
     const { status, stdout, stderr } = spawnSync("npm", ["start"], { cwd, env, encoding: "utf8" });
     assert.equal(status, 0, stdout + stderr);
     assert.doesNotMatch(stderr, /warn|deprecated|vulnerab|\bAS\d+/i);
-    assert.match(stdout, /task-inplace .*×[^]*round-mixed .*×[^]*fromObjects .*×/);
+    assert.match(stdout, /task with ports .*×[^]*2,000 offers.*×[^]*Resource objects .*×/);
+    assert.doesNotMatch(stdout, /target/);
   });
 
   test("npm start times a user's own agent, and explains bad input", () => {
@@ -170,14 +171,14 @@ describe("installed", (test) => {
       resources: { cpus: 2, ports: "[1-9]", zones: "{x, y}" },
     }));
     writeFileSync(join(project, "state.json"), `\ufeff${JSON.stringify({ slaves }, null, 2)}`);
-    assert.match(start("state.json"), /Your 2 agents: cpus:4[^]*own-inplace/);
+    assert.match(start("state.json"), /Your 2 agents: cpus:4[^]*Subtract a task .*×/);
     const node = {
       kind: "Node",
       metadata: { name: "a" },
       status: { allocatable: { cpu: "1500m", memory: "1Gi", pods: "110" } },
     };
     writeFileSync(join(project, "kubectl.json"), JSON.stringify({ kind: "List", items: [node] }, null, 2));
-    assert.match(start("kubectl.json"), /Your agent: cpu:1.5;.* memory:1073741824[^]*own-inplace/);
+    assert.match(start("kubectl.json"), /Your agent: cpu:1.5;.* memory:1073741824[^]*Subtract a task .*×/);
     assert.throws(() => start("mem:4GB"), /error: "mem:4GB".*4096/);
   });
 });
