@@ -36,17 +36,16 @@ function patch(target: usize, operand: usize, sign: i64): bool {
     const key = keyOf(b);
     a = inline.always(match(a, aEnd, key));
     if (!a) break;
-    if (key >= <u32>KIND_UNIQUE) {
-      if (!isList(key) || b + ENTRY_SIZE < bEnd) break;
-      if (inline.always(patchList(target, a, b, usize(sign > 0)))) return true;
-      break;
-    }
+    if (key >= <u32>KIND_UNIQUE) break;
     // An overflow is negative too.
     const amount = amountOf(a) + sign * amountOf(b);
     if (amount <= 0) break;
     setAmount(a, amount);
   }
   if (b == bEnd) return true;
+  if (a && b + ENTRY_SIZE == bEnd && isList(keyOf(b))) {
+    if (inline.always(patchList(target, a, b, usize(sign > 0)))) return true;
+  }
   undo(target, entriesOf(operand), b, sign);
   return false;
 }
