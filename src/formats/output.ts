@@ -31,12 +31,7 @@ export function writeRanges(bounds: readonly number[]): RangesJSON {
 
 function writeLabels({ labels }: LabelsJSON): LabelsJSON {
   if (labels === undefined) return {};
-  const written = new Array<(typeof labels)[number]>(labels.length);
-  for (let i = 0; i < written.length; i++) {
-    const { key, value } = labels[i]!;
-    written[i] = value === undefined ? { key } : { key, value };
-  }
-  return { labels: written };
+  return { labels: labels.map(({ key, value }) => (value === undefined ? { key } : { key, value })) };
 }
 
 /** The legacy format has the type and role elsewhere. */
