@@ -3,6 +3,7 @@ import type { Fields } from "../model/arguments.js";
 import { type Descriptor, type Entry, quantityNamed, rangesNamed, withParts } from "../model/descriptor.js";
 import { amountEntry, pushItems, rangesEntry } from "../model/entries.js";
 import { fail, rethrowAt, show } from "../model/error.js";
+import { checkLimit, MAX_ENTRIES } from "../model/limits.js";
 import { extrasPart } from "../model/parts.js";
 import { number } from "./fields.js";
 import type { Reading } from "./reading.js";
@@ -16,6 +17,7 @@ const REVOCABLE_EXTRAS = extrasPart({ revocable: true });
 export function readFlat(flat: Fields, reading: Reading): Entry[] {
   const entries: Entry[] = [];
   for (const field in flat) {
+    checkLimit(entries.length + 1, MAX_ENTRIES, "or more entries");
     const value = flat[field];
     try {
       if (value != null) readFlatValue(field, value, reading, entries);

@@ -3,17 +3,20 @@ import { type Fields, isFields, isRecord, refuseArgument } from "../model/argume
 import { type Entry, PERSISTENT, REVOCABLE } from "../model/descriptor.js";
 import { isEmptyEntry } from "../model/entries.js";
 import { fail, show } from "../model/error.js";
+import { MAX_JSON_VALUES } from "../model/limits.js";
 import { checkNotWrapped } from "./fields.js";
 import { readFlat } from "./flat.js";
 import type { Reading } from "./reading.js";
 import { readResources } from "./resource-json.js";
 import { readText } from "./text.js";
-import { checkText } from "./values.js";
+import { checkMatches, checkText } from "./values.js";
 
 const JSON_START = /^\s*[[{]/;
+const JSON_VALUE = /[,[{]/;
 
 function parseJSON(text: string): unknown {
   checkText(text);
+  checkMatches(text, JSON_VALUE, MAX_JSON_VALUES, "commas and opening brackets in JSON text");
   try {
     return JSON.parse(text.trim());
   } catch (error) {

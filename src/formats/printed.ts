@@ -20,7 +20,7 @@ const VOLUME = /^(?:(?<host>[^:]*):)??(?<container>[^:]*)(?::(?<mode>rw|ro))?$/s
 export function endOfHeading(text: string, start: number): number {
   let depth = 0;
   let first = -1;
-  for (let i = start; i < text.length && (first < 0 || i < first + LONGEST_HEADING); i++) {
+  for (let i = start; i < text.length; i++) {
     const code = text.charCodeAt(i);
     if (code === 58 || code === 59) {
       if (depth <= 0) return i;
@@ -52,7 +52,8 @@ export function readPrinted(heading: string, value: string, reading: Reading, en
     shared: shared && {},
   };
   checkLimit(entries.length + Number(copies), MAX_ENTRIES, "entries");
-  for (let copy = 0; copy < Number(copies); copy++) readResource(resource, reading, entries);
+  if (Number(copies) > 0) readResource(resource, reading, entries);
+  for (let copy = 1; copy < Number(copies); copy++) entries.push(entries.at(-1)!);
 }
 
 function valueOf(text: string): object {

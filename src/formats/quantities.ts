@@ -17,7 +17,7 @@ export function readAmounts(input: unknown, what: string): Entry[] {
   if (isFields(input) && typeof input.name === "string" && isResource(input)) return readScalars(input, what);
   if (!isRecord(input)) refuseArgument(what, "text, an object of numbers or Resource objects", input);
   const entries: Entry[] = [];
-  for (const name in input) entries.push(readNamed(name, input[name]));
+  for (const name in input) checkLimit(entries.push(readNamed(name, input[name])), MAX_ENTRIES, "or more entries");
   return entries;
 }
 

@@ -2,7 +2,7 @@
 import { type Entry, quantityNamed, rangesNamed, withParts } from "../model/descriptor.js";
 import { amountEntry, pushItems, rangesEntry } from "../model/entries.js";
 import { fail, rethrowAt, show } from "../model/error.js";
-import { checkLimit, MAX_ENTRIES } from "../model/limits.js";
+import { checkLimit, MAX_ENTRIES, MAX_PRINTED_LENGTH } from "../model/limits.js";
 import { endOfHeading, readPrinted } from "./printed.js";
 import type { Reading } from "./reading.js";
 import { staticStack } from "./reservations.js";
@@ -79,10 +79,12 @@ export function checkName(name: string): void {
 /** With `takesPrinted` it also reads what Mesos logs and `toString` prints. */
 export function readText(text: string, reading: Reading, takesPrinted: boolean): Entry[] {
   const entries: Entry[] = [];
+  let printedLength = 0;
   const visit = (head: string, value: string): void => {
     const withRole = head.endsWith(")") ? NAME_AND_ROLE.exec(head) : null;
     const name = withRole ? withRole[1]!.trim() : head;
     if (PRINTED_HEAD.test(withRole && !/:|, /.test(withRole[2]!) ? name : head)) {
+      checkLimit((printedLength += head.length), MAX_PRINTED_LENGTH, "or more characters before printed values");
       if (takesPrinted) return readPrinted(head, value, reading, entries);
       fail("SYNTAX", `${show(head)} is how Mesos prints a resource, and no part of a flag; use Resources.from`);
     }

@@ -1,7 +1,14 @@
 // The three kinds of value, as text: 1.5, [1-2, 5-9] and {a, b}.
 import { exactThousandths, toThousandths } from "../model/amounts.js";
 import { type ErrorCode, fail, shorten, show } from "../model/error.js";
-import { checkLimit, MAX_ENTRIES, MAX_RANGES, MAX_TEXT_LENGTH, THOUSANDTHS_BOUND } from "../model/limits.js";
+import {
+  checkLimit,
+  MAX_ENTRIES,
+  MAX_RANGES,
+  MAX_SEPARATORS,
+  MAX_TEXT_LENGTH,
+  THOUSANDTHS_BOUND,
+} from "../model/limits.js";
 
 /** Masters before 0.28 kept scalars as doubles, and left this much behind of what had been zero. */
 const RESIDUE = 1e-9;
@@ -12,6 +19,16 @@ const DASH = 45;
 
 export function checkText(text: string): void {
   checkLimit(text.length, MAX_TEXT_LENGTH, "characters of text");
+  checkMatches(text, LIST_SEPARATOR, MAX_SEPARATORS, "commas and line breaks");
+}
+
+/** Counting takes no memory, and reading what was counted may take too much. */
+export function checkMatches(text: string, pattern: RegExp, limit: number, what: string): void {
+  if (text.length <= limit) return;
+  const each = new RegExp(pattern, "g");
+  let count = 0;
+  while (count <= limit && each.test(text)) count++;
+  checkLimit(count, limit, `or more ${what}`);
 }
 
 function digitAt(text: string, index: number): number {

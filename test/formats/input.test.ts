@@ -144,11 +144,31 @@ describe("input", (test) => {
       for (let i = 0; ; i += 2) yield [i, i];
     }
     refuses(() => Resources.parse(" ".repeat(64_000_001)), "LIMIT_EXCEEDED", /characters/);
-    refuses(() => Resources.from(new Array(1_000_001)), "LIMIT_EXCEEDED", /entries/);
+    refuses(() => Resources.from(new Array(250_001)), "LIMIT_EXCEEDED", /entries/);
     refuses(() => Ranges.from(endless()), "LIMIT_EXCEEDED", /ranges/);
     refuses(() => Resources.parse(`cpus(${"a/".repeat(1024)}a):1`), "LIMIT_EXCEEDED", /levels/);
     refuses(() => Resources.parse("disk:9.3e15"), "OVERFLOW");
     const deep = `${"a/".repeat(1023)}a`;
     assert.equal(Resources.parse("cpus(a):1").allocatableTo(deep).cpus(), 1);
+  });
+
+  test("text that would fill the heap is refused before it is read", () => {
+    refuses(() => Resources.from(`[${"{},".repeat(500_000)}{}]`), "LIMIT_EXCEEDED", /in JSON text/);
+    refuses(() => Resources.from(`p:[${"1\r".repeat(2_200_000)}];`.repeat(2)), "LIMIT_EXCEEDED", /line breaks/);
+    const printed = `cpus(role, ${"p".repeat(60_000)}):1;`;
+    assert.equal(Resources.from(printed.repeat(2)).cpus(), 2);
+    refuses(() => Resources.from(printed.repeat(134)), "LIMIT_EXCEEDED", /before printed values/);
+  });
+
+  test("a map with too many names is refused as it is read", () => {
+    const names = { ...Array(250_001).fill(1), last: "never read" };
+    for (const type of [Resources, Quantities]) refuses(() => type.from(names), "LIMIT_EXCEEDED", /entries/);
+  });
+
+  test("a printed heading past its limit is too long, wherever its colons are", () => {
+    const long = "p".repeat(70_000);
+    for (const heading of [`cpus(reservations: [(DYNAMIC,r,${long})])`, `disk[v:${long}]`, `cpus(r, ${long})`])
+      refuses(() => Resources.from(`${heading}:1`), "LIMIT_EXCEEDED", /before a value/);
+    refuses(() => Resources.from(`cpus(r:1;${long}:1`), "SYNTAX");
   });
 });
