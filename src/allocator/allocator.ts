@@ -4,6 +4,7 @@ import { type Cell, clone, contains, isEmpty, NOTHING, seal } from "../kernel/ar
 import { maskOf } from "../kernel/queries.js";
 import {
   checkArray,
+  checkBoolean,
   checkObject,
   checkOneOf,
   checkOptions,
@@ -12,7 +13,7 @@ import {
   checkWeight,
   refuseArgument,
 } from "../model/arguments.js";
-import { SHARED } from "../model/descriptor.js";
+import { GPUS, SHARED } from "../model/descriptor.js";
 import { fail, show } from "../model/error.js";
 import type { FlatAttributes, OperationJSON } from "../model/json.js";
 import { keepUnproxied, refuseCopy } from "../model/opaque.js";
@@ -20,7 +21,7 @@ import { checkReusable } from "../runtime/refill.js";
 import { checkRole } from "../model/roles.js";
 import type { LimitsLike } from "../resources/limits.js";
 import { cellOf, ownCellOf, quantitiesCell } from "../resources/operands.js";
-import { applyOperations, readOperations } from "../resources/operations.js";
+import { readOperations } from "../resources/operations.js";
 import type { QuantitiesLike } from "../resources/quantities.js";
 import { withoutAllocations } from "../resources/reservations.js";
 import { Resources, type ResourcesLike } from "../resources/resources.js";
@@ -37,7 +38,7 @@ import { Frameworks } from "./frameworks.js";
 import { findHolding, type Holding } from "./holdings.js";
 import { type AllocatorMetrics, roleMetrics } from "./metrics.js";
 import { Issued, type Offer, type OfferLike } from "./offers.js";
-import { admit, totalAfter } from "./operations.js";
+import { admit, offerAfter, totalAfter } from "./operations.js";
 import { type FrameworkSettings, readQuota, readSubscription } from "./settings.js";
 import type { Usage } from "./usage.js";
 
@@ -47,6 +48,8 @@ export interface AllocatorOptions {
   minAllocatable?: readonly QuantitiesLike[];
   /** Names that no share counts. */
   fairnessExclude?: readonly string[];
+  /** Whether an agent that has gpus is offered only to frameworks with `GPU_RESOURCES`. Default: true. */
+  filterGpus?: boolean;
   /** The clock for decline filters, in milliseconds. Default: a monotonic one. */
   now?: () => number;
   /** The order in which a cycle visits agents. Default: `"random"`, shuffled for each cycle. */
@@ -55,7 +58,7 @@ export interface AllocatorOptions {
   seed?: number;
 }
 
-const OPTIONS = ["minAllocatable", "fairnessExclude", "now", "agentOrder", "seed"];
+const OPTIONS = ["minAllocatable", "fairnessExclude", "filterGpus", "now", "agentOrder", "seed"];
 
 interface Parts {
   readonly books: Books;
@@ -74,7 +77,9 @@ export class Allocator {
   constructor(options: AllocatorOptions = {}) {
     checkOptions(options, OPTIONS, "an Allocator's options");
     const { minAllocatable = ["cpus:0.01", "mem:32"], fairnessExclude = [], agentOrder = "random", seed = 1 } = options;
-    const clock = new Clock(options.now);
+    const { filterGpus = true, now } = options;
+    const clock = new Clock(now);
+    checkBoolean(filterGpus, "filterGpus");
     checkArray(minAllocatable, "minAllocatable");
     checkStrings(fairnessExclude, "fairnessExclude");
     checkOneOf(agentOrder, ["random", "added"], "agentOrder");
@@ -83,7 +88,7 @@ export class Allocator {
     const minimums = Array.from(minAllocatable, (minimum) => seal(quantitiesCell(minimum)));
     const books = new Books(maskOf(quantitiesCell(Object.fromEntries(fairnessExclude.map((name) => [name, 1])))));
     const filters = new Filters(books.agents, clock);
-    const frameworks = new Frameworks(books, filters, minimums);
+    const frameworks = new Frameworks(books, filters, minimums, filterGpus ? 0 : GPUS);
     const order = new AgentOrder(agentOrder === "random" ? seed : undefined);
     const agents = new Agents(books, frameworks, filters, order);
     this.#parts = { books, clock, filters, frameworks, order, agents, cycle: new Cycle(books, order) };
@@ -196,7 +201,7 @@ export class Allocator {
     const { frameworkId, role, agentId } = offer;
     const holding = this.offering({ frameworkId, role, agentId }, before);
     const admitted = admit(read, { role, takesShared: !((holding?.client.refusedFlags ?? 0) & SHARED) });
-    const after = applyOperations(before, admitted);
+    const after = offerAfter(before, admitted);
     if (holding) this.parts.books.convert(holding, before, after, totalAfter(holding.agent, admitted, before));
     return { frameworkId, role, agentId, resources: new Resources(after) };
   }

@@ -16,11 +16,14 @@ export class Frameworks {
   private readonly books: Books;
   private readonly filters: Filters;
   private readonly minAllocatable: Minimums;
+  /** The flags that no framework needs a capability for. */
+  private readonly openFlags: number;
 
-  constructor(books: Books, filters: Filters, minAllocatable: Minimums) {
+  constructor(books: Books, filters: Filters, minAllocatable: Minimums, openFlags: number) {
     this.books = books;
     this.filters = filters;
     this.minAllocatable = minAllocatable;
+    this.openFlags = openFlags;
   }
 
   /** Added, or known from what agents report it to use. */
@@ -107,7 +110,7 @@ export class Frameworks {
     for (const role of roles) {
       const client = this.books.roles.join(framework, role);
       client.isSubscribed = true;
-      client.refusedFlags = refusedFlags;
+      client.refusedFlags = refusedFlags & ~this.openFlags;
       client.minimums = minimums.get(role) ?? this.minAllocatable;
       if (client.isSuppressed && !suppressed.has(role)) this.filters.clear(client.filters);
       this.setSuppressed(client, suppressed.has(role));

@@ -16,6 +16,7 @@ import {
   SHARED,
 } from "../model/descriptor.js";
 import { fail, show, within } from "../model/error.js";
+import type { Stack } from "../model/parts.js";
 import { applyOperations } from "../resources/operations.js";
 import { brief } from "../resources/value.js";
 import type { Agent } from "./agent.js";
@@ -39,7 +40,8 @@ function refuse(entry: Entry, reason: string): never {
 export function admit(operations: readonly Operation[], asker: Asker): Operation[] {
   return operations.map(({ type, steps }, index) =>
     within(`operation ${index}`, () => {
-      const own = steps.map(({ removed, added, destroyed = [] }) => ({
+      const own = steps.map(({ removed, added, destroyed = [], hasSource }) => ({
+        hasSource,
         removed: unallocated(removed, asker),
         added: unallocated(added, asker),
         destroyed: unallocated(destroyed, asker),
@@ -70,19 +72,13 @@ function checkTogether(entries: readonly Entry[]): void {
 }
 
 const RULES: Readonly<Record<Operation["type"], (step: Step, asker: Asker) => void>> = {
-  RESERVE({ removed, added }, { role }) {
+  RESERVE({ removed, added, hasSource }, { role }) {
     for (const entry of added) {
       if (!isDynamic(entry.descriptor)) refuse(entry, "is not a dynamic reservation");
       if (entry.descriptor.role !== role) refuse(entry, `is not reserved for the offer's role, ${show(role)}`);
       if (entry.descriptor.flags & REVOCABLE) refuse(entry, "is revocable, which cannot be reserved");
     }
-    // These hold by themselves unless the operation names a `source`.
-    if (!equals(withStack(build(removed), undefined), withStack(build(added), undefined))) {
-      fail("INVALID_OPERATION", "its source and its resources must differ only in their reservations");
-    }
-    if (!equals(staticPartOf(removed), staticPartOf(added))) {
-      fail("INVALID_OPERATION", "it would change a static reservation, which only the agent's flags can");
-    }
+    if (hasSource) checkMove(removed, added);
   },
 
   UNRESERVE({ removed }) {
@@ -132,16 +128,46 @@ function isDynamic({ stack }: Descriptor): boolean {
   return stack?.fields.type === "DYNAMIC";
 }
 
-/** The entries under their static reservations alone. */
-function staticPartOf(entries: readonly Entry[]): Cell {
-  const reservationsOf = ({ traits }: Descriptor) => traits.reservations?.filter(({ type }) => type === "STATIC");
-  return build(
-    entries.map((entry) => entry.as(entry.descriptor.with({ reservations: reservationsOf(entry.descriptor) }))),
-  );
+/** A RESERVE with a `source` moves resources from one stack of reservations to another. */
+function checkMove(source: readonly Entry[], target: readonly Entry[]): void {
+  const [from, to] = [source[0]?.descriptor.stack, target[0]?.descriptor.stack];
+  const [before, after] = [build(source), build(target)];
+  if (!equals(withStack(before, from), before) || !equals(withStack(after, to), after)) {
+    fail("INVALID_OPERATION", "neither its source nor its resources may mix reservations");
+  }
+  if (!equals(withStack(before, to), after)) {
+    fail("INVALID_OPERATION", "its source and its resources must differ only in their reservations");
+  }
+  if (!equals(withStack(before, staticPartOf(from)), withStack(after, staticPartOf(to)))) {
+    fail("INVALID_OPERATION", "it would change a static reservation, which only the agent's flags can");
+  }
+}
+
+function staticPartOf(stack: Stack | undefined): Stack | undefined {
+  return stack?.fields.type === "DYNAMIC" ? staticPartOf(stack.below) : stack;
 }
 
 function checkUnshared(volume: Entry): void {
   if (volume.descriptor.flags & SHARED) refuse(volume, "is shared, and cannot be resized");
+}
+
+/** The offer after the operations. What a resize gives is in it, but a master keeps that from the rest of the call. */
+export function offerAfter(offered: Cell, operations: readonly Operation[]): Cell {
+  const after = applyOperations(offered, operations);
+  if (!operations.slice(0, -1).some(isResize)) return after;
+  // Nothing else here has an allocation, so no later operation finds what is given one.
+  const keep = (entry: Entry): Entry => entry.as(entry.descriptor.with({ allocation: {} }));
+  const kept = ({ type, steps }: Operation): Operation => ({
+    type,
+    steps: steps.map((step) => ({ ...step, added: step.added.map(keep) })),
+  });
+  const again = operations.map((operation) => (isResize(operation) ? kept(operation) : operation));
+  within("what a resize gives can be used only in a later call", () => applyOperations(offered, again));
+  return after;
+}
+
+function isResize({ type }: Operation): boolean {
+  return type === "GROW_VOLUME" || type === "SHRINK_VOLUME";
 }
 
 /** The agent's total after the operations, each of which must suit the total before it. `offered` is theirs to convert. */

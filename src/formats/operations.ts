@@ -16,6 +16,8 @@ export interface Step {
   readonly added: readonly Entry[];
   /** What must be gone afterwards: a destroyed volume, shared or not. */
   readonly destroyed?: readonly Entry[];
+  /** Whether a RESERVE says what it removes. */
+  readonly hasSource?: boolean;
 }
 
 export interface Operation {
@@ -89,8 +91,9 @@ function eachOf(resources: readonly unknown[], stepOf: (entries: Entry[]) => Ste
 
 function reserveStep(reserve: Fields): Step {
   const added = readNonempty(list(reserve.resources, "resources"));
-  const listed = list(reserve.source, "source");
-  return { removed: listed.length > 0 ? readNonempty(listed) : added.map(poppedEntry), added };
+  const source = list(reserve.source, "source");
+  if (source.length === 0) return { removed: added.map(poppedEntry), added };
+  return { removed: readNonempty(source), added, hasSource: true };
 }
 
 function sizeOf({ descriptor, amount }: Entry): number {

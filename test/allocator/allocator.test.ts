@@ -171,6 +171,13 @@ describe("Allocator", (test) => {
     assert.equal(offers[0], first);
   });
 
+  test("without filterGpus, an agent's gpus and all else go to a framework that lacks the capability", () => {
+    const total = [{ cpus: 1, gpus: 1, mem_revocable: 64 }];
+    assert.deepEqual(setUp({ f: "a" }, total).allocate(), []);
+    assert.deepEqual(summary(setUp({ f: "a" }, total, { filterGpus: false }).allocate()), ["f a0 cpus:1; gpus:1"]);
+    refuses(() => setUp({}, [], { filterGpus: "false" }), "INVALID_ARGUMENT", /filterGpus/);
+  });
+
   test("the random order is decided by the seed", () => {
     const orderFor = (seed) =>
       summary(setUp({ f: "a" }, Array(12).fill("cpus:1"), { agentOrder: "random", seed }).allocate());

@@ -6,6 +6,8 @@ import { refuses, same } from "../support/checks.js";
 import { describe } from "../support/suite.js";
 
 const DB = reservedFor("db");
+const LABELLED = reservedFor("db", "x");
+const LATER = /only in a later call: operation 1/;
 const STATIC = { reservations: [{ type: "STATIC", role: "db" }] };
 const LIVE = volume("live", 8, DB);
 const SHARED = volume("shared", 8, { ...DB, shared: {} });
@@ -27,7 +29,7 @@ const create = (...volumes) => ({ type: "CREATE", create: { volumes } });
 const destroy = (...volumes) => ({ type: "DESTROY", destroy: { volumes } });
 const grow = (volume, addition) => ({ type: "GROW_VOLUME", grow_volume: { volume, addition } });
 const shrink = (volume, value) => ({ type: "SHRINK_VOLUME", shrink_volume: { volume, subtract: { value } } });
-const move = (source, resource) => ({ type: "RESERVE", reserve: { source: [source], resources: [resource] } });
+const move = (from, to) => ({ type: "RESERVE", reserve: { source: [from].flat(), resources: [to].flat() } });
 
 function offered(total = TOTAL, capabilities = ["SHARED_RESOURCES", "REVOCABLE_RESOURCES", "GPU_RESOURCES"]) {
   const allocator = setUp({}, [total]);
@@ -49,6 +51,18 @@ const REFUSED = {
     /one provider/,
   ],
   "a source that is something else": [move(scalar("cpus", 1), scalar("fpgas", 1, DB)), /differ only/],
+  "a source that mixes reservations": [
+    move([scalar("cpus", 1), scalar("disk", 1, DB)], [scalar("cpus", 1, LABELLED), scalar("disk", 1, LABELLED)]),
+    /mix reservations/,
+  ],
+  "a source for mixed reservations": [
+    move([scalar("cpus", 1), scalar("disk", 1)], [scalar("cpus", 1, DB), scalar("disk", 1, LABELLED)]),
+    /mix reservations/,
+  ],
+  "destroying what has just grown": [[grow(LIVE, scalar("disk", 2, DB)), destroy(volume("live", 10, DB))], LATER],
+  "destroying what has just shrunk": [[shrink(LIVE, 2), destroy(volume("live", 6, DB))], LATER],
+  "resizing twice": [[grow(LIVE, scalar("disk", 2, DB)), shrink(volume("live", 10, DB), 1)], LATER],
+  "using the disk that a shrink has just freed": [[shrink(LIVE, 2), unreserve(scalar("disk", 101, DB))], LATER],
   "another role's allocation": [
     reserve(scalar("cpus", 1, { ...DB, allocation_info: { role: "web" } })),
     /not of an offer/,
@@ -99,6 +113,17 @@ describe("Allocator.apply", (test) => {
     assert.ok(allocator.apply(rest, create(volume("theirs", 4, DB))).resources.contains(volume("theirs", 4, DB)));
   });
 
+  test("moves a reservation, mixes them where there is no source, and goes on past a resize", () => {
+    const [allocator, offer] = offered([scalar("cpus", 2), scalar("disk", 4, DB), LIVE]);
+    const { resources } = allocator.apply(offer, [
+      shrink(LIVE, 2),
+      reserve(scalar("cpus", 1, DB), scalar("cpus", 1, LABELLED)),
+      move([scalar("cpus", 1, DB), scalar("disk", 4, DB)], [scalar("cpus", 1, LABELLED), scalar("disk", 4, LABELLED)]),
+    ]);
+    const labelled = [scalar("cpus", 2, LABELLED), scalar("disk", 4, LABELLED)];
+    same(resources, [...labelled, scalar("disk", 2, DB), volume("live", 6, DB)]);
+  });
+
   test("takes a volume through its whole life, with allocation_info, without it, or with some of each", () => {
     const allocated = (entry) => ({ ...entry, allocation_info: { role: "db" } });
     const asIs = (entry) => entry;
@@ -108,12 +133,12 @@ describe("Allocator.apply", (test) => {
       [allocated, asIs],
     ]) {
       const [allocator, offer] = offered("cpus:1;disk:100");
-      const made = allocator.apply({ ...offer, resources: offer.resources.allocate("db") }, [
+      const grown = allocator.apply({ ...offer, resources: offer.resources.allocate("db") }, [
         reserve(odd(scalar("disk", 50, DB))),
         create(even(volume("v", 10, DB))),
         grow(odd(volume("v", 10, DB)), even(scalar("disk", 20, DB))),
-        shrink(odd(volume("v", 30, DB)), 5),
       ]);
+      const made = allocator.apply(grown, shrink(odd(volume("v", 30, DB)), 5));
       same(made.resources, [scalar("cpus", 1), scalar("disk", 50), scalar("disk", 25, DB), volume("v", 25, DB)]);
       same(allocator.total("a0"), made.resources);
       const again = [destroy(odd(volume("v", 25, DB))), create(even(volume("v", 5, DB)))];
