@@ -17,8 +17,8 @@ export class Agent {
   /** More is held than the total has, so what is given back is not simply free again. */
   isOverdrawn = false;
   changedInCycle = -1;
-  /** The version of the books at which nobody could be offered any of it, or -1 if it has changed since. */
-  unwantedAt = -1;
+  /** Only `Unwanted` reads and writes this. */
+  unwantedStamp = -1;
   /** Where it stood in the order of the last cycle that visited it. */
   position = 0;
   isActive = true;

@@ -5,7 +5,7 @@ import type { Resources } from "../resources/resources.js";
 import { Agent } from "./agent.js";
 import type { AgentOrder } from "./agent-order.js";
 import type { Books } from "./books.js";
-import type { Filters } from "./filters.js";
+import type { DeclineFilters } from "./filters.js";
 import type { Frameworks } from "./frameworks.js";
 import { holdingsOn } from "./holdings.js";
 import type { Offer } from "./offers.js";
@@ -15,10 +15,10 @@ import { matchAll, readUsage, sumOfUsage, type Usage } from "./usage.js";
 export class Agents {
   private readonly books: Books;
   private readonly frameworks: Frameworks;
-  private readonly filters: Filters;
+  private readonly filters: DeclineFilters;
   private readonly order: AgentOrder;
 
-  constructor(books: Books, frameworks: Frameworks, filters: Filters, order: AgentOrder) {
+  constructor(books: Books, frameworks: Frameworks, filters: DeclineFilters, order: AgentOrder) {
     this.books = books;
     this.frameworks = frameworks;
     this.filters = filters;

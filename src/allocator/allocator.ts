@@ -33,7 +33,7 @@ import { AgentOrder } from "./agent-order.js";
 import { Agents } from "./agents.js";
 import { Books } from "./books.js";
 import { Cycle } from "./cycle.js";
-import { Filters } from "./filters.js";
+import { DeclineFilters } from "./filters.js";
 import { Frameworks } from "./frameworks.js";
 import { findHolding, type Holding } from "./holdings.js";
 import { type AllocatorMetrics, roleMetrics } from "./metrics.js";
@@ -63,7 +63,7 @@ const OPTIONS = ["minAllocatable", "fairnessExclude", "filterGpus", "now", "agen
 interface Parts {
   readonly books: Books;
   readonly clock: Clock;
-  readonly filters: Filters;
+  readonly filters: DeclineFilters;
   readonly frameworks: Frameworks;
   readonly order: AgentOrder;
   readonly agents: Agents;
@@ -87,7 +87,7 @@ export class Allocator {
 
     const minimums = Array.from(minAllocatable, (minimum) => seal(quantitiesCell(minimum)));
     const books = new Books(maskOf(quantitiesCell(Object.fromEntries(fairnessExclude.map((name) => [name, 1])))));
-    const filters = new Filters(books.agents, clock);
+    const filters = new DeclineFilters(books, clock);
     const frameworks = new Frameworks(books, filters, minimums, filterGpus ? 0 : GPUS);
     const order = new AgentOrder(agentOrder === "random" ? seed : undefined);
     const agents = new Agents(books, frameworks, filters, order);

@@ -9,9 +9,11 @@ import { type Holding, Holdings } from "./holdings.js";
 import { NOT_PLAIN, QuotaLedger } from "./quota.js";
 import { Roles } from "./roles.js";
 import { SharedVolumes } from "./shared-volumes.js";
+import { Unwanted } from "./sieve.js";
 
 export class Books {
-  readonly quota = new QuotaLedger();
+  readonly unwanted = new Unwanted();
+  readonly quota = new QuotaLedger(this.unwanted);
   readonly roles: Roles;
   private readonly byId = new Map<string, Agent>();
   readonly agents: ReadonlyMap<string, Agent> = this.byId;
@@ -27,12 +29,7 @@ export class Books {
   private readonly unshared = new Cell();
 
   constructor(excluded: Cell) {
-    this.roles = new Roles(this.quota, excluded);
-  }
-
-  /** Grows with each change, other than to an agent itself, that bears on who could be offered that agent. */
-  get version(): number {
-    return this.roles.version + this.quota.version;
+    this.roles = new Roles(this.quota, this.unwanted, excluded);
   }
 
   startCycle(): void {
@@ -109,7 +106,6 @@ export class Books {
       subtract((agent.free = writable(agent.free)), withoutShared(resources, agent.flags, this.unshared));
     }
     this.setOffered(holding, true);
-    agent.unwantedAt = -1;
   }
 
   /** For resources that were in use before the agent was added. */
@@ -157,7 +153,7 @@ export class Books {
   }
 
   private markChanged(agent: Agent): void {
-    agent.unwantedAt = -1;
+    this.unwanted.forget(agent);
     if (agent.changedInCycle === this.cycle) return;
     agent.changedInCycle = this.cycle;
     this.changedAgentCount++;

@@ -11,7 +11,7 @@ import { Cut, type Headroom } from "./headroom.js";
 import { type Account, NOT_PLAIN, type QuotaLedger } from "./quota.js";
 import type { Client, Role } from "./roles.js";
 
-/** Some resources, and what has been found out about them so far. */
+/** Some resources, and what has been found out about them so far. The cell is borrowed, and holds until a grant. */
 class Candidate {
   resources = NOTHING;
   private testedOn: Minimums | undefined = undefined;
@@ -119,8 +119,7 @@ export class Candidates {
     if (role !== undefined) part = withRole(part, ALLOCATABLE_TO, role.part, refusedFlags, this.eligibleCell);
     else if (refusedFlags !== 0) part = withoutFlags(part, refusedFlags, this.eligibleCell);
     if (spentNames !== 0) {
-      const plain = scalarsWithout(part, NOT_PLAIN, this.spent);
-      const spent = shrink(plain, this.ledger.maskOf(spentNames), plain);
+      const spent = shrink(scalarsWithout(part, NOT_PLAIN, this.spent), this.ledger.maskOf(spentNames), this.spent);
       part = minus(part, spent, this.eligibleCell);
     }
     return this.eligible.set(part);

@@ -26,7 +26,7 @@ export class Cycle {
   /** The caller's array, which may be a proxy, is read before anything changes and written after everything has. */
   run(reuse: Offer[] | undefined): Offer[] {
     const { books, headroom } = this;
-    this.offers.collect(reuse, books.agents.size);
+    this.offers.collect(reuse);
     books.checkOfferable();
     this.times.start();
     books.startCycle();
@@ -34,10 +34,10 @@ export class Cycle {
     const agents = this.order.next();
     // The room counts every agent, so all must be up to date before the first is visited.
     for (let i = 0; headroom.isNeeded && i < agents.length; i++) books.freeOn(agents[i]!);
-    const { version } = books;
-    this.guarantees.run(agents, version);
-    this.shares.run(agents, version);
+    books.unwanted.startCycle();
+    this.guarantees.run(agents);
+    this.shares.run(agents);
     this.times.stop();
-    return this.offers.handOver(reuse ?? []);
+    return this.offers.handOver();
   }
 }

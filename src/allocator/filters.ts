@@ -5,6 +5,7 @@ import { Chain, Link } from "../runtime/chain.js";
 import { Pile } from "../runtime/pile.js";
 import type { Clock } from "../runtime/clock.js";
 import type { Agent } from "./agent.js";
+import type { Books } from "./books.js";
 
 export class FilterGroup {
   readonly resources = new Cell();
@@ -52,18 +53,18 @@ interface Moment {
 const SHORTEST_SECONDS = 1;
 const LONGEST_SECONDS = 365 * 24 * 60 * 60;
 
-export class Filters {
+export class DeclineFilters {
   count = 0;
   private readonly clients = new Chain<ClientFilters>();
   private readonly spareBits = new Pile<number>();
   private readonly spareGroups = new Pile<FilterGroup>();
-  private readonly agents: ReadonlyMap<string, Agent>;
+  private readonly books: Books;
   private readonly clock: Clock;
   private bitsInUse = 0;
   private orphanCount = 0;
 
-  constructor(agents: ReadonlyMap<string, Agent>, clock: Clock) {
-    this.agents = agents;
+  constructor(books: Books, clock: Clock) {
+    this.books = books;
     this.clock = clock;
   }
 
@@ -110,7 +111,7 @@ export class Filters {
       this.count -= group.size;
       this.orphanCount += group.size;
     }
-    this.spareGroups.truncate(this.agents.size);
+    this.spareGroups.truncate(this.books.agents.size);
     if (this.orphanCount > this.count) for (const client of this.clients.toArray()) this.sweep(client, undefined);
   }
 
@@ -137,7 +138,7 @@ export class Filters {
     } else {
       this.count--;
       group.flip(client.bit);
-      group.agent.unwantedAt = -1;
+      this.books.unwanted.forget(group.agent);
       if (--group.size === 0) this.retire(group, group.agent);
     }
     if (groups.size > 0) return;
@@ -167,6 +168,6 @@ export class Filters {
       before.next = group.next;
     }
     group.agent = group.next = undefined;
-    if (this.spareGroups.size < 2 * this.agents.size + 64) this.spareGroups.push(group);
+    if (this.spareGroups.size < 2 * this.books.agents.size + 64) this.spareGroups.push(group);
   }
 }

@@ -2,7 +2,7 @@ import { type Cell, clone } from "../kernel/arithmetic.js";
 import { checkNewId, lookUp } from "../model/arguments.js";
 import { fail, show } from "../model/error.js";
 import type { Books } from "./books.js";
-import type { Filters } from "./filters.js";
+import type { DeclineFilters } from "./filters.js";
 import { Framework, type Minimums } from "./framework.js";
 import type { Holding } from "./holdings.js";
 import { type Offer, offerOf } from "./offers.js";
@@ -14,12 +14,12 @@ export class Frameworks {
   addedCount = 0;
   private readonly byId = new Map<string, Framework>();
   private readonly books: Books;
-  private readonly filters: Filters;
+  private readonly filters: DeclineFilters;
   private readonly minAllocatable: Minimums;
   /** The flags that no framework needs a capability for. */
   private readonly openFlags: number;
 
-  constructor(books: Books, filters: Filters, minAllocatable: Minimums, openFlags: number) {
+  constructor(books: Books, filters: DeclineFilters, minAllocatable: Minimums, openFlags: number) {
     this.books = books;
     this.filters = filters;
     this.minAllocatable = minAllocatable;

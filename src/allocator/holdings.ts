@@ -44,11 +44,6 @@ export function holdingsOn(agent: Agent): Holding[] {
   return holdings.reverse();
 }
 
-/** How many unused objects of one kind are kept for later. */
-export function mostSpares(agentCount: number): number {
-  return 4 * agentCount + 64;
-}
-
 /** Opens and closes holdings. Closed ones are used again, so that offers that come and go allocate nothing. */
 export class Holdings {
   private readonly spare = new Pile<Holding>();
@@ -83,6 +78,6 @@ export class Holdings {
     holding.nextOnAgent = holding.client = holding.agent = undefined!;
     holding.isMatchedByName = false;
     this.spare.push(holding);
-    this.spare.truncate(mostSpares(this.agents.size));
+    this.spare.truncate(4 * this.agents.size + 64);
   }
 }

@@ -2,9 +2,10 @@ import type { Cell } from "../kernel/arithmetic.js";
 import { fail } from "../model/error.js";
 import { Existing } from "../runtime/existing.js";
 import { Pile } from "../runtime/pile.js";
+import { cutTo, leftoverOf } from "../runtime/refill.js";
 import { type Resources, resourcesFrom, type ResourcesLike } from "../resources/resources.js";
 import { changeValue } from "../resources/value.js";
-import { type Holding, mostSpares } from "./holdings.js";
+import type { Holding } from "./holdings.js";
 
 /** Resources of one agent, offered to one framework in one role. They carry no `allocation_info`. */
 export interface Offer {
@@ -23,11 +24,13 @@ export function offerOf({ client, agent }: Holding, resources: Cell): Offer {
   return { frameworkId, role: client.role.path, agentId: agent.id, resources: resourcesFrom(resources) };
 }
 
-const SPARE = -1;
+/** Counts the cycles of all allocators, since an array may go from one to another. */
+let cycles = 0;
 
 /** @internal What an offer from a cycle privately knows. A copy or a proxy does not, so is never overwritten. */
 export class Issued extends Existing {
-  /** Where its agent stood in the cycle's order, or `SPARE` while it waits to be overwritten. */
+  #cycle = cycles;
+  /** Where its agent stood in the cycle's order. */
   #position: number;
   /** The value that it was issued with, which is the only one that reuse may overwrite. */
   #resources: Resources;
@@ -40,26 +43,25 @@ export class Issued extends Existing {
 
   /** Only a guess at where to look first. */
   static positionOf(offer: object): number {
-    return #position in offer ? Math.max(offer.#position, 0) : 0;
+    return #position in offer ? offer.#position : 0;
   }
 
-  /** Marks it as spare, if it is an offer that can be overwritten and is not spare already. */
-  static retire(item: unknown): item is Offer {
-    if (typeof item !== "object" || item === null || !(#position in item) || item.#position === SPARE) return false;
-    item.#position = SPARE;
-    return true;
+  /** An array may hold one offer twice, so this cycle may have used it already. */
+  static isReusable(this: void, item: unknown): item is Issued & Offer {
+    return (
+      typeof item === "object" && item !== null && #cycle in item && item.#cycle !== cycles && Object.isExtensible(item)
+    );
   }
 
-  static issue(holding: Holding, resources: Cell, spare: Offer | undefined): Offer {
+  static issue(holding: Holding, resources: Cell, spare: unknown): Offer {
     const { client, agent } = holding;
-    if (spare === undefined || !(#position in spare) || !Object.isExtensible(spare)) {
-      return new Issued(offerOf(holding, resources), agent.position) as unknown as Offer;
-    }
+    if (!Issued.isReusable(spare)) return new Issued(offerOf(holding, resources), agent.position) as Issued & Offer;
     spare.frameworkId = client.framework.id;
     spare.role = client.role.path;
     spare.agentId = agent.id;
     spare.resources = spare.#resources = resourcesFrom(resources, spare.#resources);
     spare.#position = agent.position;
+    spare.#cycle = cycles;
     return spare;
   }
 }
@@ -67,32 +69,34 @@ export class Issued extends Existing {
 /** @internal The offers of the cycle that is running, one for each holding. */
 export class NewOffers {
   private readonly made = new Pile<Offer>();
-  /** From arrays given for reuse. Those that one cycle has no use for wait for a later one. */
-  private readonly spare = new Pile<Offer>();
-  private reuses = false;
+  /** What the caller's array held. A cycle cannot be undone, so none of the caller's code may run inside one. */
+  private readonly given = new Pile<unknown>();
+  private reuse: Offer[] | undefined = undefined;
 
-  collect(reuse: readonly unknown[] | undefined, agentCount: number): void {
+  collect(reuse: Offer[] | undefined): void {
     if (this.made.size > 0) fail("INVALID_OPERATION", "allocate was called while it was filling its reuse array");
-    this.spare.truncate(mostSpares(agentCount));
-    for (let i = (reuse?.length ?? 0) - 1; i >= 0; i--) {
-      const item = reuse![i];
-      if (Issued.retire(item)) this.spare.push(item);
-    }
-    this.reuses = reuse !== undefined;
+    this.given.truncate(0);
+    for (let i = 0; reuse !== undefined && i < reuse.length; i++) this.given.push(reuse[i]);
+    this.reuse = reuse;
+    cycles++;
   }
 
   add(holding: Holding, resources: Cell, cycle: number): void {
-    if (holding.offeredInCycle === cycle) return changeValue(this.made.at(holding.offerIndex).resources, resources, 1);
+    const { made, given, reuse } = this;
+    if (holding.offeredInCycle === cycle) return changeValue(made.at(holding.offerIndex).resources, resources, 1);
     holding.offeredInCycle = cycle;
-    holding.offerIndex = this.made.size;
-    this.made.push(Issued.issue(holding, resources, this.reuses ? this.spare.pop() : undefined));
+    holding.offerIndex = made.size;
+    const spare = made.size < given.size ? given.at(made.size) : reuse && leftoverOf(reuse);
+    made.push(Issued.issue(holding, resources, spare));
   }
 
-  handOver(offers: Offer[]): Offer[] {
-    const { made } = this;
+  handOver(): Offer[] {
+    const { made, reuse: offers = [] } = this;
+    this.given.truncate(0);
+    this.reuse = undefined;
     try {
       for (let i = 0; i < made.size; i++) offers[i] = made.at(i);
-      while (offers.length > made.size) offers.pop();
+      cutTo(offers, made.size, Issued.isReusable);
     } finally {
       made.truncate(0);
     }

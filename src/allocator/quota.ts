@@ -7,6 +7,7 @@ import { amountEntry } from "../model/entries.js";
 import { topLevelOf } from "../model/roles.js";
 import { Pile } from "../runtime/pile.js";
 import type { Limits } from "../resources/limits.js";
+import type { Unwanted } from "./sieve.js";
 
 /** Plain resources are scalars with none of these flags. Quota is met from them and limits them. */
 export const NOT_PLAIN = RESERVED | REVOCABLE | SHARED;
@@ -60,8 +61,7 @@ export class QuotaLedger {
   room: Cell | undefined = undefined;
   /** The sum of all unmet guarantees, as of the last `refresh`. */
   readonly need = new Cell();
-  /** Grows with each change to a quota, to what is consumed under one, or to the room. */
-  version = 0;
+  private readonly unwanted: Unwanted;
   private guaranteed = NOTHING;
   private readonly stale = new Pile<Account>();
   /** The name that each bit stands for. */
@@ -69,6 +69,10 @@ export class QuotaLedger {
   private lastBits = 0;
   private readonly lastMask = new Cell();
   private readonly plain = new Cell();
+
+  constructor(unwanted: Unwanted) {
+    this.unwanted = unwanted;
+  }
 
   open(role: string): Account {
     let account = this.accounts.get(role);
@@ -92,7 +96,7 @@ export class QuotaLedger {
     account.allowance = quota && { amounts: new Cell(), mask: quota.limits.mask };
     account.limitedNames = quota ? this.bitsOf(quota.limits.mask) : 0;
     this.recount(account);
-    this.version++;
+    this.unwanted.forgetAll();
     if (!quota) this.close(account);
   }
 
@@ -132,13 +136,13 @@ export class QuotaLedger {
   addRoom(free: Cell): void {
     if (this.room === undefined) return;
     add(this.room, scalarTotalsWithout(free, NOT_PLAIN, this.plain));
-    this.version++;
+    this.unwanted.forgetAll();
   }
 
   removeRoom(free: Cell): void {
     if (this.room === undefined) return;
     subtract(this.room, scalarTotalsWithout(free, NOT_PLAIN, this.plain));
-    this.version++;
+    this.unwanted.forgetAll();
   }
 
   /** Brings the need, and each account that has changed, up to date. */
@@ -175,7 +179,7 @@ export class QuotaLedger {
     if (account.quota === undefined || account.isStale) return;
     account.isStale = true;
     this.stale.push(account);
-    this.version++;
+    this.unwanted.forgetAll();
   }
 
   private recount(account: Account): void {

@@ -9,6 +9,7 @@ import { ClientFilters } from "./filters.js";
 import { ANY_AMOUNT, type Framework, loosen, type Terms } from "./framework.js";
 import type { Holding } from "./holdings.js";
 import type { Account, QuotaLedger } from "./quota.js";
+import type { Unwanted } from "./sieve.js";
 
 // The share tree sees four classes in all, these two and the scheduler's. V8 slows down at a fifth.
 export abstract class RoleTreeNode extends ShareNode<RoleTreeNode> implements Terms {
@@ -57,16 +58,16 @@ export class Roles {
   readonly root = new Role(undefined, "", undefined);
   readonly tree: ShareTree<RoleTreeNode> = new ShareTree<RoleTreeNode>(this.root, this);
   readonly byPath = new Map<string, Role>();
-  /** Grows with each change to who wants offers, and on what terms. */
-  version = 0;
   private readonly weights = new Map<string, number>();
   private readonly quota: QuotaLedger;
+  private readonly unwanted: Unwanted;
   /** A mask of the names that no share counts. */
   private readonly excluded: Cell;
   private readonly fairTotals = new Cell();
   private fairTotalsVersion = -1;
 
-  constructor(quota: QuotaLedger, excluded: Cell) {
+  constructor(quota: QuotaLedger, unwanted: Unwanted, excluded: Cell) {
+    this.unwanted = unwanted;
     this.quota = quota;
     this.excluded = excluded;
   }
@@ -140,7 +141,7 @@ export class Roles {
       node.areTermsStale = node !== client;
       if (change !== 0) this.tree.touch(node);
     }
-    this.version++;
+    this.unwanted.forgetAll();
   }
 
   /** The node, with its terms and those of all below it up to date. */

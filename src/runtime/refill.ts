@@ -1,3 +1,4 @@
+// How a `reuse` array is filled. The item at each index is overwritten if it can be, and replaced if it cannot.
 import { refuseArgument } from "../model/arguments.js";
 import { Pile } from "./pile.js";
 
@@ -14,7 +15,12 @@ export function checkReusable(reuse: unknown): void {
 
 /** What could be overwritten to serve as item `index`. It may be anything that the caller put there. */
 export function reusableAt(items: unknown[], index: number): unknown {
-  return index < items.length ? items[index] : leftovers.get(items)?.pop();
+  return index < items.length ? items[index] : leftoverOf(items);
+}
+
+/** What could serve as an item past the array's end. It runs none of the caller's code. */
+export function leftoverOf(items: unknown[]): unknown {
+  return leftovers.get(items)?.pop();
 }
 
 export function cutTo(items: unknown[], length: number, isReusable: (item: unknown) => boolean): void {
