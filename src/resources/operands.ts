@@ -1,4 +1,4 @@
-// From whatever a caller passes as resources or quantities to a cell. It may be the caller's own: seal it to keep it.
+// From whatever a caller passes as resources or quantities to a cell. Others may hold it too: seal it to keep it.
 // `Resources` and `Quantities` each take the other, so both are known here by a base class.
 import { readAnyResources } from "../formats/input.js";
 import { readAmounts } from "../formats/quantities.js";
@@ -23,8 +23,8 @@ export abstract class HoldsQuantities {
 const readResources = (input: unknown): Cell => build(readAnyResources(input, TOLERANT));
 const readQuantities = (input: unknown): Cell => build(readAmounts(input, "quantities"));
 // Text is mostly a literal in a loop, and reading it takes fifty times as long as the arithmetic.
-const resourcesIn = memoized((text) => seal(readResources(text)));
-const quantitiesIn = memoized((text) => seal(readQuantities(text)));
+const resourcesIn = memoized(readResources);
+const quantitiesIn = memoized(readQuantities);
 
 export function cellOf(resources: ResourcesLike): Cell {
   if (resources instanceof HoldsResources) return resources.cell;

@@ -44,6 +44,12 @@ describe("Ranges, by number", (test) => {
     });
   });
 
+  test("a number is added however near the ends of a crowded list it lies", () => {
+    const pairs = crowded(1000, 20);
+    for (let member = 850; member < 1250; member++)
+      assert.deepEqual(Ranges.from(pairs).add(member).toArray(), combine(pairs, [[member, member]], KEEPS.add));
+  });
+
   test("takeOne empties a list of either form, lowest first", () => {
     for (const pairs of [crowded(31000, 900), [0, [1e6, 1e6 + 3], MAX]]) {
       const ranges = Ranges.from(pairs);
