@@ -1,6 +1,14 @@
-import { clone, NOTHING } from "../kernel/arithmetic.js";
+import { clone } from "../kernel/arithmetic.js";
 import { toQuantities } from "../kernel/shares.js";
-import { checkCount, checkNewId, checkOptions, isRecord, lookUp, refuseArgument } from "../model/arguments.js";
+import {
+  checkBoolean,
+  checkCount,
+  checkNewId,
+  checkOptions,
+  isRecord,
+  lookUp,
+  refuseArgument,
+} from "../model/arguments.js";
 import { fail, show, within } from "../model/error.js";
 import { keepUnproxied, refuseCopy } from "../model/opaque.js";
 import { checkReusable } from "../runtime/refill.js";
@@ -15,17 +23,18 @@ import { Clock } from "../runtime/clock.js";
 import { keepSpecimen } from "../runtime/specimens.js";
 import { FairAgent } from "./agents.js";
 import { FairBooks } from "./books.js";
-import { type Container, type Grant, grantsOn } from "./containers.js";
+import type { Container } from "./containers.js";
+import { explain } from "./explain.js";
 import { Heartbeats } from "./heartbeat.js";
-import { listUpTo } from "./listed.js";
 import { type FairSchedulerMetrics, metricsOf } from "./metrics.js";
-import { checkDistinct } from "./paths.js";
 import { preempt } from "./preemption.js";
+import { pathOf } from "./queues.js";
 import { checkFraction, checkPolicy, type Policy, type QueueSettings, readSettings } from "./settings.js";
+import { setsDeadline } from "./starvation.js";
 
 /** How a `FairScheduler` starts. */
 export interface FairSchedulerOptions {
-  /** Settings by path, such as `"eng/web"` or YARN's `"root.eng.web"`. */
+  /** Settings by path, such as `"eng/web"`, `"eng.web"` or `"root.eng.web"`, which are all one queue. */
   queues?: Readonly<Record<string, QueueSettings>>;
   /** The root's policy, and that of queues with none. Default: `"drf"`, which also stands in for `"fifo"` above leaves. */
   policy?: Policy;
@@ -61,13 +70,16 @@ export class FairScheduler {
     checkOptions(options, ["queues", "policy", "maxAssign", "reservation", "now"], "a FairScheduler's options");
     const { queues = {}, policy = "drf", maxAssign = Infinity, reservation, now } = options;
     if (!isRecord(queues)) refuseArgument("queues", "an object of settings by path", queues);
-    checkDistinct(Object.keys(queues));
     checkPolicy(policy);
     if (maxAssign !== Infinity) checkCount(maxAssign, 1, "maxAssign");
     const books = new FairBooks(policy, readReservableFraction(reservation), new Clock(now));
+    const names = new Map<string, string>();
     for (const [name, settings] of Object.entries(queues)) {
+      const other = names.get(pathOf(name));
+      if (other !== undefined) fail("DUPLICATE_ID", `${show(other)} and ${show(name)} are the same queue`);
+      names.set(pathOf(name), name);
       const queue = within(`queue ${show(name)}`, () => books.queues.configure(name, readSettings(settings)));
-      books.starvation.noteSettings(queue);
+      books.starvation.noteSettings(queue, queue.ownPreemption);
     }
     this.#books = books;
     this.#heartbeats = new Heartbeats(books, maxAssign);
@@ -76,54 +88,54 @@ export class FairScheduler {
 
   /** Replaces all of a queue's settings, making the queue if need be. Running containers stay. */
   setQueue(name: string, settings: QueueSettings): void {
-    const { queues, starvation } = FairScheduler.#open(this);
     const checked = readSettings(settings);
-    starvation.readClock(checked.preemption);
-    starvation.noteSettings(queues.configure(name, checked));
-    starvation.review();
+    const { queues, starvation } = FairScheduler.#begin(this, setsDeadline(checked.preemption));
+    starvation.noteSettings(queues.configure(name, checked), checked.preemption);
   }
 
   /** Forgets a queue that has no apps or subqueues. */
   removeQueue(name: string): void {
-    const { queues, starvation } = FairScheduler.#open(this);
+    const { queues, starvation } = FairScheduler.#begin(this);
     const queue = queues.named(name);
     queues.remove(queue);
-    starvation.noteSettings(queue);
+    starvation.noteSettings(queue, {});
   }
 
-  /** Adds an agent with no containers. What `used` holds is charged to no queue, and is never freed. */
+  /** Adds an agent with no containers. What `used` holds is never freed, and is no part of any share. */
   addAgent(id: string, total: ResourcesLike, options?: AgentOptions): void {
-    const { agents, queues, starvation } = FairScheduler.#open(this);
-    const site = Site.ofAgent(id, total, options);
-    starvation.readClock();
-    checkNewId(agents, id, "agent");
-    queues.changeTotals(NOTHING, site.total);
-    agents.set(id, new FairAgent(site));
-    starvation.review();
+    const agent = new FairAgent(Site.ofAgent(id, total, options));
+    const books = FairScheduler.#begin(this);
+    checkNewId(books.agents, id, "agent");
+    books.countAgent(agent, 1);
+    books.agents.set(id, agent);
+    books.lanes.join(agent);
   }
 
   /** Replaces the total. Containers stay, even if they now pass it. */
   updateAgent(id: string, total: ResourcesLike): void {
-    const { agents, queues, starvation } = FairScheduler.#open(this);
     const resources = ownCellOf(total);
-    starvation.readClock();
-    const agent = lookUp(agents, id, "agent");
-    queues.changeTotals(agent.site.total, resources);
-    agent.setTotal(resources);
-    starvation.review();
+    const books = FairScheduler.#begin(this);
+    const agent = lookUp(books.agents, id, "agent");
+    books.updateAgent(agent, resources, agent.site.isOpen);
+  }
+
+  /** An inactive agent is given nothing, and is no part of any share. Its containers stay. */
+  setActive(agentId: string, active: boolean): void {
+    checkBoolean(active, "active");
+    const books = FairScheduler.#begin(this);
+    const agent = lookUp(books.agents, agentId, "agent");
+    books.updateAgent(agent, agent.site.total, active);
   }
 
   /** Returns the containers lost, which count as released. */
   removeAgent(id: string): Container[] {
-    const { agents, queues, reservations, starvation } = FairScheduler.#open(this);
-    starvation.readClock();
-    const agent = lookUp(agents, id, "agent");
-    const lost = this.#releaseAll(grantsOn(agent));
-    reservations.set(agent, undefined);
-    queues.changeTotals(agent.site.total, NOTHING);
-    agents.delete(id);
-    starvation.review();
-    return lost;
+    const books = FairScheduler.#begin(this);
+    const agent = lookUp(books.agents, id, "agent");
+    books.holds.dropAll(agent);
+    books.countAgent(agent, -1);
+    books.agents.delete(id);
+    books.lanes.leave(agent);
+    return books.containers.on(agent).map((grant) => books.containers.release(grant));
   }
 
   /** The agent's total less its containers, never negative. */
@@ -131,30 +143,30 @@ export class FairScheduler {
     return new Resources(clone(lookUp(FairScheduler.#open(this).agents, agentId, "agent").site.free));
   }
 
-  /** The request that the agent is kept for, by a reservation or because `preempt` has made room there. */
+  /** The very objects that are held on the agent, oldest first. */
+  containers(agentId: string): Container[] {
+    const { agents, containers } = FairScheduler.#open(this);
+    return containers.on(lookUp(agents, agentId, "agent")).map(({ container }) => container);
+  }
+
+  /** The first request that the agent holds room for, by a reservation or because `preempt` has made room there. */
   reservedFor(agentId: string): { appId: string; demand: Demand } | undefined {
-    const { promises, reservation } = lookUp(FairScheduler.#open(this).agents, agentId, "agent");
-    const request = [...promises, reservation].find((each) => each?.isListed);
+    const [request] = lookUp(FairScheduler.#open(this).agents, agentId, "agent").awaited();
     return request && { appId: request.app.id, demand: request.demand };
   }
 
   /** Adds an app to a leaf queue, which comes to be if it is new. */
   addApp(id: string, queue: string): void {
-    const { queues, starvation } = FairScheduler.#open(this);
-    starvation.readClock();
-    queues.addApp(id, queue);
-    starvation.review();
+    FairScheduler.#begin(this).queues.addApp(id, queue);
   }
 
   /** Cancels its requests and releases its containers, which it returns. */
   removeApp(id: string): Container[] {
-    const { queues, requests, starvation } = FairScheduler.#open(this);
-    starvation.readClock();
+    const { queues, requests, containers } = FairScheduler.#begin(this);
     const app = queues.app(id);
-    requests.cancelAll(app);
-    const released = this.#releaseAll(listUpTo(app.newestGrant));
+    for (const request of app.requests()) requests.reduce(request);
+    const released = app.grants.toArray().map((grant) => containers.release(grant));
     queues.removeApp(app);
-    starvation.review(app.parent);
     return released;
   }
 
@@ -163,14 +175,18 @@ export class FairScheduler {
    * those for equal ones.
    */
   request(appId: string, demand: Demand, count = 1): void {
-    const { queues, requests, starvation } = FairScheduler.#open(this);
-    starvation.readClock();
+    const { queues, requests } = FairScheduler.#begin(this);
     const app = queues.app(appId);
     checkDemand(demand);
     if (!Number.isSafeInteger(count)) refuseArgument("count", "a whole number", count);
     if (count > 0) requests.add(app, demand, count);
     if (count < 0) requests.cancel(app, demand, -count);
-    starvation.review(app.parent);
+  }
+
+  /** Why the app's oldest request waits: how many agents each reason rules out. The reasons are `Cluster`'s, `max` and `reserved`. */
+  explain(appId: string): Map<string, number> {
+    const books = FairScheduler.#open(this);
+    return this.#decide(explain, books, books.queues.app(appId), undefined);
   }
 
   /**
@@ -178,18 +194,9 @@ export class FairScheduler {
    * and nothing is allocated.
    */
   heartbeat(agentId: string, reuse?: Container[]): Container[] {
-    const { agents, starvation } = FairScheduler.#open(this);
     checkReusable(reuse);
-    starvation.readClock();
-    const agent = lookUp(agents, agentId, "agent");
-    const containers = reuse ?? [];
-    this.#isDeciding = true;
-    try {
-      this.#heartbeats.run(agent, containers);
-    } finally {
-      this.#isDeciding = false;
-    }
-    return containers;
+    const agent = lookUp(FairScheduler.#begin(this).agents, agentId, "agent");
+    return this.#decide(beat, this.#heartbeats, agent, reuse ?? []);
   }
 
   /**
@@ -197,36 +204,22 @@ export class FairScheduler {
    * None is named twice, and the room goes first to the app that it was made for.
    */
   preempt(): Container[] {
-    const books = FairScheduler.#open(this);
-    books.starvation.readClock();
-    this.#isDeciding = true;
-    try {
-      return preempt(books);
-    } finally {
-      this.#isDeciding = false;
-    }
+    const books = FairScheduler.#begin(this);
+    return this.#decide(preempt, books, undefined, undefined);
   }
 
   /** Holds the resources of a container that already runs, as after a restart. It may take a queue past its `max`. */
   restore(container: RunningTask & { appId: string }): Container {
-    const { agents, queues, containers, starvation } = FairScheduler.#open(this);
     const { agentId, resources, demand } = readRunningTask(container, [...TASK_FIELDS, "appId"]);
     const { appId } = container;
-    starvation.readClock();
-    const app = queues.app(appId);
-    const grant = containers.restore(app, lookUp(agents, agentId, "agent"), resources, demand);
-    starvation.review(app.parent);
-    return grant.container;
+    const { agents, queues, containers } = FairScheduler.#begin(this);
+    return containers.restore(queues.app(appId), lookUp(agents, agentId, "agent"), resources, demand).container;
   }
 
   /** Gives back what was assigned. It takes the very object that was handed out, once. */
   release(container: Container): void {
-    const { containers, starvation } = FairScheduler.#open(this);
-    starvation.readClock();
-    const grant = containers.held(container);
-    const leaf = grant.app.parent;
-    containers.release(grant);
-    starvation.review(leaf);
+    const { containers } = FairScheduler.#begin(this);
+    containers.release(containers.leases.held(container, "container").holder!);
   }
 
   /** What the queue's containers hold, those of its subqueues included. */
@@ -254,15 +247,30 @@ export class FairScheduler {
   /** Starts every call. */
   static #open(scheduler: FairScheduler): FairBooks {
     if (!(#books in scheduler)) refuseCopy("FairScheduler");
-    if (scheduler.#isDeciding)
-      fail("INVALID_OPERATION", "a FairScheduler cannot be called during heartbeat or preempt");
+    if (scheduler.#isDeciding) fail("INVALID_OPERATION", "a FairScheduler cannot be called while it is deciding");
     return scheduler.#books;
   }
 
-  #releaseAll(grants: readonly Grant[]): Container[] {
-    for (const grant of grants) this.#books.containers.release(grant);
-    return grants.map(({ container }) => container);
+  /** Starts every call that changes anything. The clock is the caller's code, so nothing is looked up before this. */
+  static #begin(scheduler: FairScheduler, bringsDeadline = false): FairBooks {
+    const books = FairScheduler.#open(scheduler);
+    books.starvation.beginCall(bringsDeadline);
+    return books;
   }
+
+  /** The arguments are passed through, since a closure would be allocated. */
+  #decide<A, B, C, R>(work: (a: A, b: B, c: C) => R, a: A, b: B, c: C): R {
+    this.#isDeciding = true;
+    try {
+      return work(a, b, c);
+    } finally {
+      this.#isDeciding = false;
+    }
+  }
+}
+
+function beat(heartbeats: Heartbeats, agent: FairAgent, containers: Container[]): Container[] {
+  return heartbeats.run(agent, containers);
 }
 
 function busyScheduler(): FairScheduler {

@@ -1,5 +1,5 @@
 import { ShareNode } from "../fairness/share-tree.js";
-import { NOTHING } from "../kernel/arithmetic.js";
+import { Cell, NOTHING } from "../kernel/arithmetic.js";
 import { NO_SHARE } from "../kernel/shares.js";
 import { Chain, Link } from "../runtime/chain.js";
 import type { Limits } from "../resources/limits.js";
@@ -9,7 +9,7 @@ import { MemFigures } from "./mem.js";
 import type { Request } from "./requests.js";
 import type { Policy, PreemptionSettings } from "./settings.js";
 
-const NEVER_PREEMPTS: PreemptionSettings = {
+export const NEVER_PREEMPTS: PreemptionSettings = {
   minSeconds: Infinity,
   fairSeconds: Infinity,
   fairThreshold: 0.5,
@@ -17,11 +17,12 @@ const NEVER_PREEMPTS: PreemptionSettings = {
 };
 
 export abstract class QueueTreeNode extends ShareNode<QueueTreeNode> {
-  /** How many requests wait at or below this node. */
+  /** How many requests wait at or below this node, and how many of them are in no lane. */
   requestCount = 0;
-  /** The heartbeat in which nothing here fitted. Within one heartbeat that cannot change. */
+  unpinnedCount = 0;
+  /** A stamp: the heartbeat in which nothing here fitted. Within one heartbeat that cannot change. */
   exhaustedIn = -1;
-  /** The latest heartbeat that had begun when anything at or below this node last changed. */
+  /** A stamp: when anything at or below this node last changed. */
   changedAt = 0;
 }
 
@@ -31,6 +32,10 @@ export class Queue extends QueueTreeNode {
   /** The very `NOTHING` if it has none. */
   min = NOTHING;
   max: Limits | undefined = undefined;
+  /** Whether it or a queue around it has a `max`. */
+  hasMaxAround: boolean;
+  /** What `preempt` has promised its apps. That much of its `max` is held back. */
+  readonly promised = new Cell();
   readonly mem = new MemFigures();
   /** As it was set. Without one, the scheduler's default holds. */
   policy: Policy | undefined = undefined;
@@ -45,12 +50,13 @@ export class Queue extends QueueTreeNode {
   appCount = 0;
 
   readonly floors = new Floors();
-  /** As `changedAt`, for a change that may help every request below: more room under its `max`, or larger shares. */
+  /** A stamp, for a change that may help every request below: more room under its `max`, or larger shares. */
   easedAt = 0;
-  /** The version of the queues at which no app below could reserve. Any change to one of those apps clears it. */
+  /** A stamp: the version at which no app below could reserve. Any change to one of those apps clears it. */
   noReserversAt = -1;
+  awaitsReview = false;
 
-  /** Each with the version of the queues for which it holds. */
+  /** Each with the version for which it holds. */
   readonly fair = { share: NO_SHARE, version: -1 };
   readonly steady = { share: NO_SHARE, version: -1 };
   /** Since when it has had requests while below `min`, and below its part of the fair share. Infinite if it has not. */
@@ -61,6 +67,7 @@ export class Queue extends QueueTreeNode {
     super(parent, path.slice(path.lastIndexOf("/") + 1));
     this.path = path;
     this.preemption = parent?.preemption ?? NEVER_PREEMPTS;
+    this.hasMaxAround = parent?.hasMaxAround ?? false;
   }
 }
 
@@ -68,22 +75,24 @@ export class App extends QueueTreeNode {
   declare readonly parent: Queue;
   readonly id: string;
   readonly link = new Link<App>(this);
-  /**
-   * The ends of two lists that are linked through their items. With thousands of apps a heartbeat waits mostly for
-   * memory, and a `Chain` would put two more objects in its way.
-   */
-  oldestRequest: Request | undefined = undefined;
-  newestRequest: Request | undefined = undefined;
-  newestGrant: Grant | undefined = undefined;
+  readonly unpinned = new Chain<Request>();
+  readonly pinned = new Chain<Request>();
+  readonly grants = new Chain<Grant>();
   /** Its requests by their demand's signature, oldest first. Only an app that cancels has this. */
   requestsByValue: Map<string, Chain<Request>> | undefined = undefined;
   /** The request that ended last. Asking for the same again then allocates nothing. */
   spareRequest: Request | undefined = undefined;
   reservationCount = 0;
+  promiseCount = 0;
 
   constructor(queue: Queue, id: string) {
     super(queue, undefined);
     this.id = id;
+  }
+
+  /** Oldest first. */
+  requests(): Request[] {
+    return [...this.unpinned.toArray(), ...this.pinned.toArray()].sort((a, b) => a.serial - b.serial);
   }
 }
 

@@ -14,13 +14,13 @@ const IDLE = 3;
 export function measure(node: QueueTreeNode, policy: Policy, totals: Cell, standing: number[]): void {
   if (node.requestCount === 0) standing[0] = IDLE;
   else if (policy === "drf") measureDrf(node, totals, standing);
-  else if (policy === "fair") measureFair(node, standing);
+  else if (policy === "fair") measureFair(node, totals, standing);
 }
 
 function measureDrf(node: QueueTreeNode, totals: Cell, standing: number[]): void {
   const { usage } = node;
   // A new app has nothing to measure, and loading its usage for that would crowd the arena.
-  if (node instanceof App && node.newestGrant === undefined) return void (standing[0] = WEIGHTED);
+  if (node instanceof App && node.grants.last === undefined) return void (standing[0] = WEIGHTED);
   if (node instanceof Queue && node.min !== NOTHING) {
     standing[0] = BELOW_MIN;
     writeFills(usage, totals, node.min, standing, 1);
@@ -31,7 +31,7 @@ function measureDrf(node: QueueTreeNode, totals: Cell, standing: number[]): void
   writeShares(node, totals, entryCount(usage), standing, 1);
 }
 
-function measureFair(node: QueueTreeNode, standing: number[]): void {
+function measureFair(node: QueueTreeNode, totals: Cell, standing: number[]): void {
   const hasMin = node instanceof Queue && node.mem.min > 0;
   if (hasMin) addUpWant(node, standing);
   writeMem(node.usage, standing);
@@ -44,4 +44,6 @@ function measureFair(node: QueueTreeNode, standing: number[]): void {
   }
   standing[next] = node.weight > 0 ? WEIGHTED : WEIGHTLESS;
   standing[next + 1] = used / (node.weight || 1);
+  // Of those whose containers have no mem, the first would otherwise win every tie.
+  if (used === 0) writeShares(node, totals, entryCount(node.usage), standing, next + 2);
 }

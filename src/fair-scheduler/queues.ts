@@ -1,30 +1,38 @@
 // The queue tree: its shape, its settings and its apps.
 import { ShareTree } from "../fairness/share-tree.js";
 import { type Cell, isEmpty, NOTHING } from "../kernel/arithmetic.js";
-import { quantitiesOf } from "../kernel/queries.js";
 import { checkNewId, lookUp } from "../model/arguments.js";
 import { fail, show } from "../model/error.js";
 import { checkPath, parentOf } from "../model/roles.js";
 import { memIn } from "./mem.js";
-import { App, Queue, type QueueTreeNode, subqueuesOf } from "./nodes.js";
-import { pathOf } from "./paths.js";
+import { App, NEVER_PREEMPTS, Queue, type QueueTreeNode, subqueuesOf } from "./nodes.js";
 import { measure } from "./policies.js";
 import type { CheckedSettings, Policy } from "./settings.js";
+import type { Stamps } from "./stamps.js";
+
+const ROOT = "root";
+
+/** Dots are slashes, and `root/` is left off unless a queue of that name follows. */
+export function pathOf(name: string): string {
+  return typeof name === "string" ? name.replaceAll(".", "/").replace(/^root\/(?!root(\/|$)|$)/, "") : name;
+}
 
 export class Queues {
-  readonly root = new Queue(undefined, "");
+  readonly root: Queue;
   readonly byPath = new Map<string, Queue>();
   readonly apps = new Map<string, App>();
-  readonly tree: ShareTree<QueueTreeNode> = new ShareTree<QueueTreeNode>(this.root, this);
-  /** Changes with all that a queue's shares depend on: the totals, the settings, and which queues have apps. */
-  version = 0;
-  /** How many heartbeats have begun. */
-  heartbeat = 0;
+  readonly tree: ShareTree<QueueTreeNode>;
+  private readonly stamps: Stamps;
   private readonly defaultPolicy: Policy;
+  private checkedVersion = -1;
 
-  constructor(defaultPolicy: Policy) {
+  constructor(stamps: Stamps, defaultPolicy: Policy) {
+    this.stamps = stamps;
     this.defaultPolicy = defaultPolicy;
+    this.root = stamps.root;
     this.root.hasSubqueues = true;
+    this.byPath.set(ROOT, this.root);
+    this.tree = new ShareTree<QueueTreeNode>(this.root, this);
   }
 
   policyOf(queue: Queue): Policy {
@@ -32,12 +40,23 @@ export class Queues {
     return policy === "fifo" && queue.hasSubqueues ? "drf" : policy;
   }
 
+  /** `fair` measures nothing in a cluster that has no mem. */
+  checkPolicies(total: Cell): void {
+    if (this.checkedVersion === this.stamps.version) return;
+    for (const queue of isEmpty(total) || memIn(total) > 0 ? [] : this.byPath.values()) {
+      if (queue.appCount === 0 || this.policyOf(queue) !== "fair") continue;
+      const cause = `has the policy "fair", which shares by mem, and no agent has mem`;
+      fail("INVALID_OPERATION", `queue ${show(queue.path)} ${cause}; give the agents mem, or use "drf"`);
+    }
+    this.checkedVersion = this.stamps.version;
+  }
+
   measure(node: QueueTreeNode, standing: number[]): void {
     measure(node, this.policyOf(node.parent as Queue), this.tree.totals, standing);
   }
 
   named(name: string): Queue {
-    return this.byPath.get(pathOf(name)) ?? fail("UNKNOWN_ID", `queue ${show(name)} is unknown`);
+    return this.byPath.get(name) ?? this.byPath.get(pathOf(name)) ?? lookUp(this.byPath, name, "queue");
   }
 
   app(id: string): App {
@@ -49,6 +68,9 @@ export class Queues {
     if (policy === "fifo" && this.byPath.get(path)?.hasSubqueues) {
       fail("INVALID_ARGUMENT", `queue ${show(name)} has subqueues, and only a leaf can be fifo`);
     }
+    if (path === ROOT && (weight !== 1 || !isEmpty(min) || max !== undefined)) {
+      fail("INVALID_ARGUMENT", "the root has the whole cluster, so it takes no weight, min or max");
+    }
     const queue = this.make(path);
     queue.weight = weight;
     queue.min = isEmpty(min) ? NOTHING : min;
@@ -59,17 +81,17 @@ export class Queues {
     queue.ownPreemption = preemption;
     inherit(queue);
     queue.children?.invalidate();
-    this.noteChangeIn(queue);
-    this.noteNewShares();
+    this.stamps.noteNewShares(queue);
     return queue;
   }
 
   remove(queue: Queue): void {
+    if (queue === this.root) fail("INVALID_ARGUMENT", "the root cannot be removed");
     if (queue.children?.size) fail("INVALID_ARGUMENT", `queue ${show(queue.path)} still has apps or subqueues`);
     const parent = queue.parent!;
     this.tree.detach(queue);
     this.byPath.delete(queue.path);
-    this.noteNewShares();
+    this.stamps.noteNewShares();
     if (parent === this.root || parent.children!.size > 0) return;
     parent.hasSubqueues = false;
     parent.children = undefined;
@@ -77,7 +99,7 @@ export class Queues {
 
   addApp(id: string, queueName: string): void {
     checkNewId(this.apps, id, "app");
-    const leaf = this.make(pathOf(queueName));
+    const leaf = this.byPath.get(queueName) ?? this.make(pathOf(queueName));
     if (leaf.hasSubqueues) fail("INVALID_ARGUMENT", `queue ${show(queueName)} has subqueues, and apps go in leaves`);
     const app = new App(leaf, id);
     this.tree.attach(app);
@@ -88,48 +110,15 @@ export class Queues {
 
   /** The app must have no requests or containers. */
   removeApp(app: App): void {
-    this.noteEasing(app.parent);
+    this.stamps.noteEasing(app.parent);
     this.tree.detach(app);
     this.apps.delete(app.id);
     app.parent.apps.remove(app.link);
     this.countApps(app.parent, -1);
   }
 
-  /** If the sum overflows, nothing changes. */
-  changeTotals(removed: Cell, added: Cell): void {
-    this.tree.changeTotals(quantitiesOf(removed), quantitiesOf(added));
-    this.noteNewShares();
-  }
-
-  /** Call this after any change to the app's requests, containers or reservations. */
-  noteChange(app: App): void {
-    app.changedAt = this.heartbeat;
-    this.tree.touch(app);
-    this.noteChangeIn(app.parent);
-  }
-
-  /** Call this after a change that may let any request below the queue be served, or reserve. */
-  noteEasing(queue: Queue): void {
-    queue.easedAt = this.heartbeat;
-    this.noteChangeIn(queue);
-  }
-
-  /** What the queue and those around it have worked out is now out of date. */
-  private noteChangeIn(innermost: Queue): void {
-    for (let queue: Queue | undefined = innermost; queue !== undefined; queue = queue.parent) {
-      queue.changedAt = this.heartbeat;
-      queue.mem.wanted = queue.noReserversAt = -1;
-      queue.parent?.children!.touch(queue);
-    }
-  }
-
-  private noteNewShares(): void {
-    this.version++;
-    this.noteEasing(this.root);
-  }
-
   private countApps(leaf: Queue, change: number): void {
-    if (leaf.appCount === 0 || leaf.appCount + change === 0) this.noteNewShares();
+    if (leaf.appCount === 0 || leaf.appCount + change === 0) this.stamps.noteNewShares();
     for (let queue: Queue | undefined = leaf; queue; queue = queue.parent) queue.appCount += change;
   }
 
@@ -138,25 +127,22 @@ export class Queues {
     const known = this.byPath.get(path);
     if (known) return known;
     checkPath(path, "queue");
-    const parentPath = parentOf(path);
-    const parent = parentPath === undefined ? this.root : this.make(parentPath);
+    const parent = this.make(parentOf(path) ?? ROOT);
     if (!parent.hasSubqueues && (parent.appCount > 0 || parent.policy === "fifo")) {
       const reason = parent.policy === "fifo" ? "is fifo" : "has apps";
-      fail(
-        "INVALID_ARGUMENT",
-        `queue ${show(parent.path)} ${reason}, so it must stay a leaf and cannot have ${show(path)}`,
-      );
+      fail("INVALID_ARGUMENT", `queue ${show(parent.path)} ${reason}, so it cannot have the subqueue ${show(path)}`);
     }
     const queue = new Queue(parent, path);
     parent.hasSubqueues = true;
     this.tree.attach(queue);
     this.byPath.set(path, queue);
-    this.noteNewShares();
+    this.stamps.noteNewShares();
     return queue;
   }
 }
 
 function inherit(queue: Queue): void {
-  queue.preemption = { ...queue.parent!.preemption, ...queue.ownPreemption };
+  queue.preemption = { ...(queue.parent?.preemption ?? NEVER_PREEMPTS), ...queue.ownPreemption };
+  queue.hasMaxAround = queue.max !== undefined || queue.parent?.hasMaxAround === true;
   subqueuesOf(queue).forEach(inherit);
 }

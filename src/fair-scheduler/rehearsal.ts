@@ -1,74 +1,78 @@
-import { type FairAgent, NO_PROMISES } from "./agents.js";
+import { checkLimit } from "../model/limits.js";
+import type { FairAgent } from "./agents.js";
 import type { FairBooks } from "./books.js";
-import { type Container, type Grant, grantsOn } from "./containers.js";
-import type { App } from "./nodes.js";
-import type { Request } from "./requests.js";
+import type { Container, Grant } from "./containers.js";
+import type { Queue } from "./nodes.js";
+import { MAX_AT_ONCE, type Request } from "./requests.js";
+import { SHIELDED } from "./victims.js";
 
-/** What one call of `preempt` has done to the books. After `undo`, `commit` keeps only the victims and promises. */
+/** What one call of `preempt` has done to the books, with victims gone and their room assigned. */
 export class Rehearsal {
-  readonly assigned: { readonly request: Request; readonly agent: FairAgent; readonly grant: Grant }[] = [];
-  readonly gainers = new Set<App>();
-  private readonly books: FairBooks;
-  private readonly namedEarlier: Grant[] = [];
-  private readonly named = new Set<Grant>();
+  readonly assigned = new Map<Grant, Request>();
+  readonly named = new Set<Grant>();
+  /** The leaves that room has been made for. */
+  readonly gainers = new Set<Queue>();
+  /** For whoever keeps figures on the agents to empty. */
+  readonly changed = new Set<FairAgent>();
+  readonly books: FairBooks;
 
   constructor(books: FairBooks) {
     this.books = books;
   }
 
-  /** What earlier calls named counts as gone, and what they promised as given. */
-  resume(): void {
+  /** Runs `plan` and undoes it, keeping only its victims and promises. Earlier ones count as gone and as kept. */
+  run(plan: () => void): Container[] {
+    const { containers, holds } = this.books;
     const agents = [...this.books.agents.values()];
-    for (const grant of agents.filter(({ victimCount }) => victimCount > 0).flatMap(grantsOn)) {
-      if (!grant.isVictim) continue;
-      this.books.containers.suspend(grant);
-      this.namedEarlier.push(grant);
+    const earlier = agents.flatMap((agent) => (agent.victimCount > 0 ? containers.on(agent) : []));
+    const namedEarlier = earlier.filter(({ isVictim }) => isVictim);
+    let promises = agents.flatMap((agent) => agent.promises.toArray().map((request) => ({ request, agent })));
+    for (const agent of agents) holds.withdrawPromises(agent);
+    for (const victim of namedEarlier) containers.suspend(victim);
+    try {
+      for (const { request, agent } of promises) this.assign(request, agent);
+      plan();
+      promises = Array.from(this.assigned, ([{ agent }, request]) => ({ request, agent }));
+    } finally {
+      for (const [grant, request] of this.assigned) containers.unassign(request, grant);
+      for (const victim of [...namedEarlier, ...this.named]) containers.readmit(victim);
+      for (const { request, agent } of promises) holds.promise(agent, request);
     }
-    for (const agent of agents) for (const request of agent.promises) this.assign(request, agent);
+    for (const victim of this.named) containers.setVictim(victim, true);
+    return Array.from(this.named, ({ container }) => container);
   }
 
   name(victim: Grant): void {
     this.books.containers.suspend(victim);
-    victim.isVictim = true;
     this.named.add(victim);
+    victim.harm = SHIELDED;
+    this.changed.add(victim.agent);
   }
 
-  assign(request: Request, agent: FairAgent): void {
+  spare(victim: Grant): void {
+    this.books.containers.readmit(victim);
+    this.named.delete(victim);
+    this.changed.add(victim.agent);
+    victim.harm = 0;
+  }
+
+  assign(request: Request, agent: FairAgent): Grant | undefined {
     const resources = this.books.fitter.take(request, agent);
-    if (resources === undefined) return;
-    this.gainers.add(request.app);
-    this.assigned.push({ request, agent, grant: this.books.containers.assign(request, agent, resources, {}) });
+    if (resources === undefined) return undefined;
+    checkLimit(this.assigned.size + 1, MAX_AT_ONCE, "containers to make room for");
+    const grant = this.books.containers.assign(request, agent, resources, {});
+    this.assigned.set(grant, request);
+    this.gainers.add(request.app.parent);
+    this.changed.add(agent);
+    return grant;
   }
 
-  /** A large victim may have left enough over for the containers that smaller ones were named for. */
-  spareNeedless(): void {
-    const { containers } = this.books;
-    for (const victim of [...this.named].sort((a, b) => a.serial - b.serial)) {
-      if (!containers.hasRoomToReadmit(victim)) continue;
-      containers.readmit(victim);
-      victim.isVictim = false;
-      this.named.delete(victim);
-    }
-  }
-
-  undo(): void {
-    const { containers } = this.books;
-    for (const { request, grant } of this.assigned) containers.unassign(request, grant);
-    for (const victim of [...this.namedEarlier, ...this.named]) containers.readmit(victim);
-    for (const victim of this.named) victim.isVictim = false;
-  }
-
-  commit(): Container[] {
-    const promises = new Map<FairAgent, Request[]>();
-    for (const { request, agent } of this.assigned) {
-      request.wasPromised = true;
-      if (!promises.get(agent)?.push(request)) promises.set(agent, [request]);
-    }
-    for (const agent of this.books.agents.values()) agent.promises = promises.get(agent) ?? NO_PROMISES;
-    return Array.from(this.named, (victim) => {
-      victim.isVictim = true;
-      victim.agent.victimCount++;
-      return victim.container;
-    });
+  /** Returns whom it was for. */
+  unassign(grant: Grant): Request {
+    const request = this.assigned.get(grant)!;
+    this.assigned.delete(grant);
+    this.changed.add(grant.agent);
+    this.books.containers.unassign(request, grant);
+    return request;
   }
 }

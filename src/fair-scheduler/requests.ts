@@ -1,63 +1,132 @@
 // What apps still ask for.
-import { Chain, Link } from "../runtime/chain.js";
+import { checkLimit } from "../model/limits.js";
 import type { Demand } from "../resources/demand.js";
+import { Chain, Link } from "../runtime/chain.js";
+import type { FairBooks } from "./books.js";
 import { termsOf } from "./floors.js";
-import { linkAfter, listUpTo, unlink } from "./listed.js";
+import type { Lane } from "./lanes.js";
 import { changePendingMem, memIn } from "./mem.js";
-import { type App, type Queue, subqueuesOf } from "./nodes.js";
-import type { Queues } from "./queues.js";
+import type { App, Queue } from "./nodes.js";
+
+/** The most containers that one call makes, or makes room for. */
+export const MAX_AT_ONCE = 1_000_000;
+/** No agent is ever too full for these. */
+const MAX_EMPTY = 100_000;
 
 /** Containers that were asked for in one go. */
-export class Request {
+export class Request implements Link<Request> {
   readonly app: App;
+  /** The caller's own object, and what constraints are judged by. */
   readonly demand: Demand;
+  readonly counted: Demand;
   /** The thousandths of mem in one container. */
   readonly mem: number;
   readonly terms: string;
   /** A request stays listed at zero until the call that served it can no longer fail. */
   count = 0;
-  isListed = false;
-  wasPromised = false;
-  /** Among its app's. */
-  older: Request | undefined = undefined;
-  newer: Request | undefined = undefined;
-  valueLink: Link<Request> | undefined = undefined;
+  /** Greater for a newer one, and 0 while it is not listed. */
+  serial = 0;
+  pins: { lane: Lane; link: Link<Request> }[] | undefined = undefined;
+  readonly value = this;
+  previous: Link<Request> | undefined = undefined;
+  next: Link<Request> | undefined = undefined;
+  equalsLink: Link<Request> | undefined = undefined;
 
   constructor(app: App, demand: Demand) {
     this.app = app;
     this.demand = demand;
+    this.counted = countedFor(app, demand);
     this.terms = termsOf(demand);
     this.mem = memIn(demand.wanted.quantities);
   }
 }
 
-export class Requests {
-  private readonly queues: Queues;
+/** Without a `group`, `maxPerValue` counts only the app's own containers. */
+export function countedFor(app: App, demand: Demand): Demand {
+  const { caps, group } = demand.affinity;
+  if (caps.length === 0 || group !== undefined) return demand;
+  return demand.variant({ group: JSON.stringify([app.id, demand.signature]) });
+}
 
-  constructor(queues: Queues) {
-    this.queues = queues;
+export class Requests {
+  private readonly books: FairBooks;
+  private everListed = 0;
+
+  constructor(books: FairBooks) {
+    this.books = books;
   }
 
   add(app: App, demand: Demand, count: number): void {
-    let request = app.newestRequest;
-    if (request?.demand !== demand || !Number.isSafeInteger(request.count + count)) {
-      // An agent that is still kept for the request that ended must not take this one for it.
-      const spare = app.reservationCount === 0 ? app.spareRequest : undefined;
-      request = spare?.demand === demand && !spare.wasPromised ? spare : new Request(app, demand);
-      app.spareRequest = undefined;
-      list(request);
+    const [unpinned, pinned] = [app.unpinned.last?.value, app.pinned.last?.value];
+    const newest = (pinned?.serial ?? 0) > (unpinned?.serial ?? 0) ? pinned : unpinned;
+    const same = newest?.demand === demand && Number.isSafeInteger(newest.count + count) ? newest : undefined;
+    if (demand.wanted.names.length === 0 && demand.affinity.caps.length === 0) {
+      checkLimit((same?.count ?? 0) + count, MAX_EMPTY, "containers of a demand that has no amounts");
     }
-    this.changeCount(request, count);
+    this.changeCount(same ?? this.list(app, demand), count);
   }
 
   /** Cancels the newest requests for this very demand, and then those for equal ones. */
   cancel(app: App, demand: Demand, count: number): void {
     if (app.requestsByValue === undefined) {
       app.requestsByValue = new Map();
-      listUpTo(app.newestRequest).forEach(index);
+      app.requests().forEach(index);
     }
     const equal = app.requestsByValue.get(demand.signature);
     if (equal !== undefined) this.cancelAmong(equal, undefined, this.cancelAmong(equal, demand, count));
+  }
+
+  /** Returns how much of `count` is left. */
+  reduce(request: Request, count = request.count): number {
+    const cancelled = Math.min(count, request.count);
+    this.changeCount(request, -cancelled);
+    this.unlistIfServed(request);
+    return count - cancelled;
+  }
+
+  changeCount(request: Request, change: number): void {
+    const { app, count } = request;
+    changePendingMem(app.parent, request, count, count + change);
+    request.count += change;
+    this.books.stamps.noteChange(app);
+    if (count > 0 && request.count > 0) return;
+    const step = count === 0 ? 1 : -1;
+    for (let node: App | Queue | undefined = app; node !== undefined; node = node.parent) {
+      node.requestCount += step;
+      if (request.pins === undefined) node.unpinnedCount += step;
+    }
+    for (let queue: Queue | undefined = app.parent; queue && request.pins === undefined; queue = queue.parent) {
+      if (count === 0) lowerFloors(queue, request);
+      else queue.floors.areLoose = true;
+    }
+  }
+
+  unlistIfServed(request: Request): void {
+    if (request.count > 0 || request.serial === 0) return;
+    const { app, pins } = request;
+    request.serial = 0;
+    (pins ? app.pinned : app.unpinned).remove(request);
+    if (pins === undefined) app.spareRequest = request;
+    for (let i = 0; pins !== undefined && i < pins.length; i++) {
+      const { lane, link } = pins[i]!;
+      lane.remove(link);
+      this.books.lanes.dropIfUnused(lane);
+    }
+    unindex(request);
+  }
+
+  private list(app: App, demand: Demand): Request {
+    // An agent that still holds room for the request that ended must not take this one for it.
+    const isSpare = app.spareRequest?.demand === demand && app.reservationCount + app.promiseCount === 0;
+    const request = isSpare ? app.spareRequest! : new Request(app, demand);
+    app.spareRequest = undefined;
+    const lanes = isSpare ? undefined : this.books.lanes.choose(demand, this.books.agents.size);
+    request.pins = lanes?.map((lane) => ({ lane, link: new Link(request) }));
+    request.pins?.forEach(({ lane, link }) => lane.append(link));
+    request.serial = ++this.everListed;
+    (request.pins ? app.pinned : app.unpinned).append(request);
+    index(request);
+    return request;
   }
 
   /** Newest first, and with `only` just those for that very demand. Returns how much of `count` is left. */
@@ -65,55 +134,10 @@ export class Requests {
     for (let link = requests.last; link !== undefined && count > 0;) {
       const request = link.value;
       link = link.previous;
-      if (only !== undefined && request.demand !== only) continue;
-      const cancelled = Math.min(count, request.count);
-      this.changeCount(request, -cancelled);
-      unlistIfServed(request);
-      count -= cancelled;
+      if (only === undefined || request.demand === only) count = this.reduce(request, count);
     }
     return count;
   }
-
-  cancelAll(app: App): void {
-    for (const request of listUpTo(app.newestRequest)) {
-      this.changeCount(request, -request.count);
-      unlistIfServed(request);
-    }
-  }
-
-  changeCount(request: Request, change: number): void {
-    const { app, count } = request;
-    changePendingMem(app.parent, request, count, count + change);
-    request.count += change;
-    this.queues.noteChange(app);
-    if (count > 0 && request.count > 0) return;
-    const step = count === 0 ? 1 : -1;
-    app.requestCount += step;
-    for (let queue: Queue | undefined = app.parent; queue !== undefined; queue = queue.parent) {
-      queue.requestCount += step;
-      if (count === 0) lowerFloors(queue, request);
-      else queue.floors.areLoose = true;
-    }
-  }
-}
-
-function list(request: Request): void {
-  const { app } = request;
-  request.isListed = true;
-  app.newestRequest = linkAfter(app.newestRequest, request);
-  app.oldestRequest ??= request;
-  index(request);
-}
-
-export function unlistIfServed(request: Request): void {
-  if (request.count > 0 || !request.isListed) return;
-  const { app } = request;
-  request.isListed = false;
-  if (app.oldestRequest === request) app.oldestRequest = request.newer;
-  if (app.newestRequest === request) app.newestRequest = request.older;
-  unlink(request);
-  app.spareRequest = request;
-  unindex(request);
 }
 
 function lowerFloors({ floors }: Queue, { demand, terms, count }: Request): void {
@@ -127,7 +151,7 @@ export function tightenFloors(queue: Queue): void {
   for (let i = 0; children !== undefined && i < children.size && children.at(i).requestCount > 0; i++) {
     const child = children.at(i);
     if (queue.hasSubqueues) floors.lowerTo((child as Queue).floors);
-    else for (let each = (child as App).oldestRequest; each; each = each.newer) lowerFloors(queue, each);
+    else for (let link = (child as App).unpinned.first; link; link = link.next) lowerFloors(queue, link.value);
   }
   if (queue.parent !== undefined) queue.parent.floors.areLoose = true;
 }
@@ -137,21 +161,14 @@ function index(request: Request): void {
   if (byValue === undefined) return;
   const { signature } = request.demand;
   if (!byValue.has(signature)) byValue.set(signature, new Chain());
-  byValue.get(signature)!.append((request.valueLink ??= new Link(request)));
+  byValue.get(signature)!.append((request.equalsLink ??= new Link(request)));
 }
 
-function unindex({ app, demand, valueLink }: Request): void {
+function unindex({ app, demand, equalsLink }: Request): void {
   const byValue = app.requestsByValue;
   if (byValue === undefined) return;
   const equal = byValue.get(demand.signature)!;
-  equal.remove(valueLink!);
+  equal.remove(equalsLink!);
   if (equal.first === undefined) byValue.delete(demand.signature);
   if (byValue.size === 0) app.requestsByValue = undefined;
-}
-
-/** How many containers are still requested at or below a queue. */
-export function pendingIn(queue: Queue): number {
-  const requests = queue.apps.toArray().flatMap((app) => listUpTo(app.newestRequest));
-  const counts = [...requests.map(({ count }) => count), ...subqueuesOf(queue).map(pendingIn)];
-  return counts.reduce((sum, count) => sum + count, 0);
 }

@@ -1,45 +1,172 @@
-// Which agent to make room on: the one with the fewest victims, and then the newest.
+// Which agent to make room on: the one with the least harm, then the fewest victims, then the newest. The agents are
+// the leaves of a binary tree of bounds, so that few are tried, however many different demands there are.
+import { add, Cell, clone, contains, isEmpty, minus, NOTHING, overlaps, plus, subtract } from "../kernel/arithmetic.js";
+import { quantitiesOf } from "../kernel/queries.js";
 import type { FairAgent } from "./agents.js";
 import type { Grant } from "./containers.js";
+import type { Rehearsal } from "./rehearsal.js";
+import { findVictims, type Goal, judgeAgain, LEAVES_APP_SHORT, type Room } from "./victims.js";
 
-export interface Room {
-  readonly agent: FairAgent;
-  /** Newest first. */
-  readonly victims: readonly Grant[];
+// A room's cost is one number, made of its harm, its count of victims and the age of the first.
+const PER_HARM = 2 ** 50;
+const PER_VICTIM = 2 ** 40;
+const MAX_COUNTED = 1023;
+/** For each agent and each container. Past that many, a room is bettered only to spare a queue. */
+const TRIES = 2;
+const MAX_LEARNED = 512;
+
+/** The best that some agents have to offer. */
+class Bounds {
+  parent: Bounds | undefined = undefined;
+  halves: [Bounds, Bounds] | undefined = undefined;
+  agent: FairAgent | undefined = undefined;
+  candidates: Grant[] = [];
+  free = NOTHING;
+  /** The most of each name that one container holds. */
+  largest = NOTHING;
+  /** The harm and age of the cheapest container. */
+  cheapest = Infinity;
+  /** The most that one agent can free with its least harmful containers. */
+  spare = NOTHING;
+  /** By goal, what trying has shown a room here to cost at least. */
+  learned: Map<string, number> | undefined = undefined;
 }
 
-/** Negative if `a` is the better. */
-export function compareRooms(a: Room, b: Room): number {
-  return a.victims.length - b.victims.length || (b.victims.at(-1)?.serial ?? 0) - (a.victims.at(-1)?.serial ?? 0);
-}
-
-/** The room for one demand on each agent, at its cheapest: as first hoped, or as when it was last tried. */
 export class Rooms {
-  /** The best is last. */
-  private readonly rooms: Room[];
+  private readonly rehearsal: Rehearsal;
+  private readonly leaves = new Map<FairAgent, Bounds>();
+  private readonly root: Bounds;
+  private readonly newest: number;
+  private readonly scratch = new Cell();
+  private triesLeft: number;
+  private best: Room | undefined = undefined;
+  private costToBeat = 0;
 
-  constructor(rooms: Room[]) {
-    this.rooms = rooms.sort(compareRooms).reverse();
+  constructor(rehearsal: Rehearsal) {
+    const { agents, containers } = rehearsal.books;
+    this.rehearsal = rehearsal;
+    this.newest = containers.everGranted;
+    this.triesLeft = TRIES * agents.size;
+    this.root = this.build([...agents.values()]);
   }
 
-  add(room: Room | undefined): void {
-    if (room === undefined) return;
-    let low = 0;
-    for (let high = this.rooms.length; low < high;) {
-      const middle = (low + high) >> 1;
-      if (compareRooms(this.rooms[middle]!, room) < 0) high = middle;
-      else low = middle + 1;
+  /** False if no agent has these quantities free. */
+  mayHaveFree(quantities: Cell): boolean {
+    this.catchUp();
+    return contains(this.root.free, quantities);
+  }
+
+  /** The cheapest room on these agents, or on any. */
+  find(goal: Goal, agents?: readonly FairAgent[]): Room | undefined {
+    this.catchUp();
+    this.best = undefined;
+    this.costToBeat = Math.max(1, (goal.mostHarm + 1) * PER_HARM);
+    this.triesLeft = Math.max(this.triesLeft, 0) + TRIES;
+    for (const bounds of agents?.map((agent) => this.leaves.get(agent)!) ?? [this.root]) this.search(bounds, goal);
+    return this.best;
+  }
+
+  /** Returns the least that a room here can cost. */
+  private search(bounds: Bounds, goal: Goal, hope = this.hope(bounds, goal)): number {
+    if (hope >= this.costToBeat) return hope;
+    const cost = bounds.halves ? this.searchBoth(bounds.halves, goal) : this.tryAgent(bounds, goal);
+    if (cost <= hope) return cost;
+    if (bounds.learned === undefined || bounds.learned.size === MAX_LEARNED) bounds.learned = new Map();
+    bounds.learned.set(goal.key, cost);
+    return cost;
+  }
+
+  private searchBoth([a, b]: [Bounds, Bounds], goal: Goal): number {
+    const [hopeOfA, hopeOfB] = [this.hope(a, goal), this.hope(b, goal)];
+    if (hopeOfB < hopeOfA) return Math.min(this.search(b, goal, hopeOfB), this.search(a, goal, hopeOfA));
+    return Math.min(this.search(a, goal, hopeOfA), this.search(b, goal, hopeOfB));
+  }
+
+  private tryAgent(leaf: Bounds, goal: Goal): number {
+    if (--this.triesLeft < 0 && this.best !== undefined) {
+      this.costToBeat = Math.min(this.costToBeat, this.best.harm > LEAVES_APP_SHORT ? this.best.harm * PER_HARM : 1);
     }
-    this.rooms.splice(low, 0, room);
+    const mostHarm = Math.min(goal.mostHarm, Math.floor((this.costToBeat - 2) / PER_HARM));
+    const room = leaf.agent && findVictims(leaf.agent, leaf.candidates, { ...goal, mostHarm }, this.rehearsal);
+    const isDearer = room === undefined || room.harm * PER_HARM > leaf.cheapest;
+    if (isDearer && judgeAgain(leaf.candidates, this.rehearsal)) {
+      this.update(leaf);
+      return this.search(leaf, goal);
+    }
+    if (room === undefined) return (mostHarm + 1) * PER_HARM || 1;
+    const { victims, harm } = room;
+    const cost = victims[0] ? this.costOf(victims[0], harm) + Math.min(victims.length, MAX_COUNTED) * PER_VICTIM : 0;
+    if (cost < this.costToBeat) [this.best, this.costToBeat] = [room, cost];
+    return cost;
   }
 
-  /** Each is tried before it is chosen, and goes back among the others if it turns out dearer. */
-  takeBest(tryAgent: (agent: FairAgent) => Room | undefined): Room | undefined {
-    for (let earlier = this.rooms.pop(); earlier !== undefined; earlier = this.rooms.pop()) {
-      const room = tryAgent(earlier.agent);
-      if (room !== undefined && compareRooms(room, earlier) <= 0) return room;
-      this.add(room);
+  /** No room here costs less. */
+  private hope({ free, largest, cheapest, spare, learned }: Bounds, { key, quantities }: Goal): number {
+    const lack = minus(quantities, free, this.scratch);
+    const least = contains(spare, lack) ? cheapest : (Math.floor(cheapest / PER_HARM) + 1) * PER_HARM;
+    let count = 0;
+    for (; !isEmpty(lack) && count < MAX_COUNTED; count++) {
+      if (!overlaps(lack, largest)) return Infinity;
+      subtract(lack, largest);
     }
-    return undefined;
+    return Math.max(count > 0 ? least + count * PER_VICTIM : 0, learned?.get(key) ?? 0);
   }
+
+  private costOf({ serial }: Grant, harm: number): number {
+    return harm * PER_HARM + this.newest - serial;
+  }
+
+  private build(agents: FairAgent[]): Bounds {
+    const bounds = new Bounds();
+    if (agents.length > 1) {
+      bounds.halves = [this.build(agents.splice(0, agents.length >> 1)), this.build(agents)];
+      for (const half of bounds.halves) half.parent = bounds;
+    } else if (agents[0] !== undefined) {
+      const { books, assigned } = this.rehearsal;
+      this.leaves.set((bounds.agent = agents[0]), bounds);
+      bounds.candidates = books.containers.on(bounds.agent).filter((grant) => !assigned.has(grant) && !grant.isVictim);
+      for (const grant of bounds.candidates) grant.harm = 0;
+    }
+    this.update(bounds);
+    return bounds;
+  }
+
+  private catchUp(): void {
+    for (const agent of this.rehearsal.changed) {
+      this.update(this.leaves.get(agent)!);
+    }
+    this.rehearsal.changed.clear();
+  }
+
+  /** Does those above it as well. */
+  private update(bounds: Bounds): void {
+    if (bounds.halves) {
+      const [a, b] = bounds.halves;
+      bounds.free = greater(a.free, b.free);
+      bounds.largest = greater(a.largest, b.largest);
+      bounds.cheapest = Math.min(a.cheapest, b.cheapest);
+      bounds.spare = greater(a.spare, b.spare);
+    } else this.measure(bounds);
+    bounds.learned = undefined;
+    if (bounds.parent) this.update(bounds.parent);
+  }
+
+  private measure(leaf: Bounds): void {
+    const { agent, candidates } = leaf;
+    if (agent?.site.isOpen) leaf.free = quantitiesOf(agent.site.free);
+    if (candidates[0] === undefined) return;
+    candidates.sort((a, b) => a.harm - b.harm || b.serial - a.serial);
+    leaf.cheapest = this.costOf(candidates[0], candidates[0].harm);
+    leaf.spare = new Cell();
+    for (const { lease, harm } of candidates) {
+      const quantities = quantitiesOf(lease.resources, this.scratch);
+      if (!contains(leaf.largest, quantities)) leaf.largest = greater(leaf.largest, clone(quantities));
+      if (harm === candidates[0].harm) add(leaf.spare, quantities);
+    }
+  }
+}
+
+/** The greater amount of each name. */
+function greater(a: Cell, b: Cell): Cell {
+  return a === b || contains(a, b) ? a : contains(b, a) ? b : plus(a, minus(b, a));
 }

@@ -1,5 +1,5 @@
 // Finds the request that is next in line on an agent: depth first, in policy order.
-import { Cell } from "../kernel/arithmetic.js";
+import { Cell, contains } from "../kernel/arithmetic.js";
 import { quantitiesOf } from "../kernel/queries.js";
 import type { FairAgent } from "./agents.js";
 import type { FairBooks } from "./books.js";
@@ -8,8 +8,10 @@ import { type Request, tightenFloors } from "./requests.js";
 
 export class RequestSearch {
   private readonly books: FairBooks;
-  private readonly free = new Cell();
-  private readonly capacity = new Cell();
+  private room = new Cell();
+  private isReservable = false;
+  private readonly roomQuantities = new Cell();
+  private readonly capacityQuantities = new Cell();
 
   constructor(books: FairBooks) {
     this.books = books;
@@ -21,38 +23,46 @@ export class RequestSearch {
     if (root.requestCount === 0) return undefined;
     let queue = root;
     while (queue.hasSubqueues) queue = tree.ordered(queue).at(0) as Queue;
-    let request = (tree.ordered(queue).at(0) as App).oldestRequest!;
-    while (request.count === 0) request = request.newer!;
-    return request;
+    const app = tree.ordered(queue).at(0) as App;
+    let link = app.unpinnedCount === app.requestCount ? app.unpinned.first : undefined;
+    while (link?.value.count === 0) link = link.next;
+    return link?.value;
   }
 
-  /** The first request that fits what is free, or may reserve the agent. */
-  next(agent: FairAgent): Request | undefined {
-    quantitiesOf(agent.site.free, this.free);
-    quantitiesOf(agent.capacity, this.capacity);
-    return this.searchQueue(this.books.queues.root, agent, agent.searchedAt);
+  /** The first request that fits or may reserve the agent. `room` is given once something there is held back. */
+  next(agent: FairAgent, room: Cell | undefined): Request | undefined {
+    this.isReservable = room === undefined;
+    quantitiesOf((this.room = room ?? agent.site.free), this.roomQuantities);
+    if (this.isReservable) quantitiesOf(agent.capacity, this.capacityQuantities);
+    let best = this.searchQueue(this.books.queues.root, agent, agent.searchedAt);
+    for (let i = 0; i < agent.lanes.length; i++) {
+      for (let link = agent.lanes[i]!.first; link !== undefined; link = link.next) {
+        if ((best === undefined || this.precedes(link.value, best)) && this.suits(link.value, agent)) best = link.value;
+      }
+    }
+    return best;
   }
 
-  /** What has not changed since the heartbeat `since` is passed over, as it was then. */
+  /** Among the requests that are not pinned. What has not changed since the heartbeat `since` is passed over. */
   private searchQueue(queue: Queue, agent: FairAgent, since: number): Request | undefined {
-    const { queues, reservations, shares, fitter } = this.books;
-    const mayFit = fitter.fitsAnyFloor(queue, agent.site, agent.site.free, this.free);
-    if (!mayFit && !reservations.areOpenIn(queue)) return undefined;
-    if (!mayFit && !fitter.fitsAnyFloor(queue, agent.site, agent.capacity, this.capacity)) return undefined;
+    const { queues, holds, shares, fitter, stamps } = this.books;
+    const mayFit = fitter.fitsAnyFloor(queue, agent.site, this.room, this.roomQuantities);
+    if (!mayFit && !(this.isReservable && queue.unpinnedCount > 0 && holds.mayReserveIn(queue))) return undefined;
+    if (!mayFit && !fitter.fitsAnyFloor(queue, agent.site, agent.capacity, this.capacityQuantities)) return undefined;
 
     if (queue.easedAt >= since) since = 0;
     const children = queues.tree.ordered(queue);
-    for (let i = 0; i < children.size; i++) {
+    for (let i = 0, left = queue.unpinnedCount; left > 0; i++) {
       const child = children.at(i);
-      if (child.requestCount === 0) break;
-      if (child.changedAt < since || child.exhaustedIn === queues.heartbeat) continue;
+      left -= child.unpinnedCount;
+      if (child.unpinnedCount === 0 || !stamps.isWorthSearching(child, since)) continue;
       // Under every policy the apps that are short come first.
       if (!mayFit && !queue.hasSubqueues && !shares.isShort(child as App)) return undefined;
       const request = queue.hasSubqueues
         ? this.searchQueue(child as Queue, agent, since)
         : this.searchApp(child as App, agent);
       if (request !== undefined) return request;
-      child.exhaustedIn = queues.heartbeat;
+      stamps.noteExhausted(child);
     }
     // The search has just been through all these children in vain, so this costs about as much as that did.
     if (queue.floors.areLoose) tightenFloors(queue);
@@ -60,12 +70,19 @@ export class RequestSearch {
   }
 
   private searchApp(app: App, agent: FairAgent): Request | undefined {
-    const { reservations, fitter } = this.books;
-    let mayReserve: boolean | undefined;
-    for (let request = app.oldestRequest; request !== undefined; request = request.newer) {
-      if (fitter.take(request, agent) !== undefined) return request;
-      if ((mayReserve ??= reservations.areOpenTo(app)) && fitter.fitsTotal(request, agent)) return request;
-    }
-    return undefined;
+    let link = app.unpinned.first;
+    while (link !== undefined && !this.suits(link.value, agent)) link = link.next;
+    return link?.value;
+  }
+
+  private suits(request: Request, agent: FairAgent): boolean {
+    const { holds, fitter } = this.books;
+    const mayFit = contains(this.roomQuantities, request.demand.wanted.quantities);
+    if (mayFit && fitter.take(request, agent, this.room) !== undefined) return true;
+    return this.isReservable && holds.mayReserve(request.app) && fitter.fitsCapacity(request, agent);
+  }
+
+  private precedes(a: Request, b: Request): boolean {
+    return a.app === b.app ? a.serial < b.serial : this.books.queues.tree.precedes(a.app, b.app);
   }
 }

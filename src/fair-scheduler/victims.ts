@@ -1,115 +1,116 @@
-// Which containers on one agent must go for a request to fit there.
+// Which containers on one agent should go, and what harm that does.
 import { isAtOrBelow } from "../fairness/share-tree.js";
+import { type Cell, equals, plus } from "../kernel/arithmetic.js";
+import { quantitiesOf } from "../kernel/queries.js";
 import type { FairAgent } from "./agents.js";
-import type { FairBooks } from "./books.js";
-import { type Grant, grantsOn } from "./containers.js";
-import type { App, Queue } from "./nodes.js";
-import type { Request } from "./requests.js";
-import { compareRooms, type Room } from "./rooms.js";
+import type { Containers, Grant } from "./containers.js";
+import type { Queue } from "./nodes.js";
+import type { Rehearsal } from "./rehearsal.js";
 
-export class Victims {
-  /** The queues that have a container which could be named. */
-  readonly holders = new Set<Queue>();
-  private readonly books: FairBooks;
-  private readonly gainers: ReadonlySet<App>;
-  /** Newest first. */
-  private readonly candidates = new Map<FairAgent, Grant[]>();
-  /** Each agent with its newest candidate alone, best first. */
-  private readonly hopes: Room[] = [];
+// The harm of naming a container, from the least. A fair share may do the first two, and a `min` all but the last.
+const HARMLESS = 0;
+export const LEAVES_APP_SHORT = 1;
+const LEAVES_QUEUE_SHORT = 2;
+export const QUEUE_HAS_NO_SURPLUS = 3;
+export const SHIELDED = 4;
 
-  /** `gainers` are the apps that room has been made for. They lose nothing. */
-  constructor(books: FairBooks, gainers: ReadonlySet<App>) {
-    this.books = books;
-    this.gainers = gainers;
-    for (const agent of books.agents.values()) {
-      const candidates = grantsOn(agent).filter((grant) => this.isEligible(grant) && this.canBeSpared(grant));
-      this.candidates.set(agent, candidates.reverse());
-      if (candidates.length > 0) this.hopes.push({ agent, victims: candidates.slice(0, 1) });
-      for (const { app } of candidates) {
-        for (let queue = app.parent; queue.parent && !this.holders.has(queue); queue = queue.parent) {
-          this.holders.add(queue);
-        }
-      }
-    }
-    this.hopes.sort(compareRooms);
+/** Which containers can go together, for all that a `min` shields, is a knapsack problem. The search is cut short. */
+const SECOND_TRIES = 16;
+
+/** What victims are wanted for. */
+export interface Goal {
+  /** Equal for goals that every agent meets alike. */
+  readonly key: string;
+  /** The least that is free where it is met. */
+  readonly quantities: Cell;
+  /** No victim is in this queue, and the queues around it do not lose. */
+  readonly starved: Queue;
+  readonly mostHarm: number;
+  readonly isMet: (agent: FairAgent) => boolean;
+  readonly mayBeMet: (agent: FairAgent) => boolean;
+}
+
+export interface Room {
+  readonly agent: FairAgent;
+  readonly victims: readonly Grant[];
+  readonly harm: number;
+}
+
+/** Notes what each would do to its app and its leaf, which is the same whoever is starved. Returns whether any grew. */
+export function judgeAgain(candidates: Grant[], rehearsal: Rehearsal): boolean {
+  const { containers } = rehearsal.books;
+  let hasGrown = false;
+  for (const grant of candidates.filter(({ harm }) => harm < SHIELDED)) {
+    containers.suspend(grant);
+    const harm = harmOf(grant, grant.app.parent.parent!, rehearsal);
+    containers.readmit(grant);
+    hasGrown ||= harm > grant.harm;
+    grant.harm = Math.max(grant.harm, harm);
   }
+  return hasGrown;
+}
 
-  /** The least that `find` could answer for each agent, which costs far less to know. */
-  leastRooms(request: Request): Room[] {
-    const free = [...this.candidates.keys()].filter((agent) => this.books.fitter.take(request, agent) !== undefined);
-    return [...free.map((agent) => ({ agent, victims: [] })), ...this.hopes];
-  }
-
-  /**
-   * The newest containers, none of them needless, whose going lets the request fit: none if it already does, and
-   * undefined if no choice is allowed. They are all outside the starved queue.
-   */
-  find(agent: FairAgent, request: Request, starved: Queue): Grant[] | undefined {
-    const { fitter, containers } = this.books;
-    if (fitter.take(request, agent) !== undefined) return [];
-    let candidates = this.candidates.get(agent)!;
-    if (candidates.length === 0 || !fitter.choose(request.demand, agent.site, agent.capacity)) return undefined;
-    candidates = candidates.filter((grant) => this.isEligible(grant) && !isAtOrBelow(grant.app, starved));
-    for (;;) {
+/** The first of the sorted candidates, none of them needless, that meet the goal with the least harm. */
+export function findVictims(agent: FairAgent, candidates: Grant[], goal: Goal, rehearsal: Rehearsal): Room | undefined {
+  const { containers } = rehearsal.books;
+  if (goal.isMet(agent)) return { agent, victims: [], harm: HARMLESS };
+  const others = candidates.filter((grant) => !isAtOrBelow(grant.app, goal.starved));
+  for (let harm = others[0] && goal.mayBeMet(agent) ? others[0].harm : SHIELDED; harm <= goal.mostHarm; harm++) {
+    const lists = [others.filter((grant) => grant.harm <= harm)];
+    for (let tries = others.length + SECOND_TRIES; tries > 0 && lists.length > 0; tries--) {
+      const list = lists.pop()!;
       const victims: Grant[] = [];
-      let tooDear: Grant | undefined;
+      let tooDear: Grant[];
       try {
-        if (!this.suspendEnough(candidates, request, victims)) return undefined;
-        tooDear = victims.filter((victim) => this.isWronged(victim, starved)).pop();
+        if (!suspendEnough(list, goal, victims, containers)) continue;
+        tooDear = victims.filter((victim) => harmOf(victim, goal.starved, rehearsal) > harm);
       } finally {
         for (const victim of victims) containers.readmit(victim);
       }
-      if (tooDear === undefined) return victims;
-      candidates = candidates.filter(
-        (grant) => grant !== tooDear && (grant.app !== tooDear.app || this.canBeSpared(grant, starved)),
-      );
+      if (tooDear.length === 0) return { agent, victims, harm };
+      for (const dear of tooDear.slice(harm === QUEUE_HAS_NO_SURPLUS ? -SECOND_TRIES : -1)) {
+        lists.push(list.filter((each) => each !== dear && (victims.includes(each) || !areAlike(each, dear, harm))));
+      }
     }
   }
+  return undefined;
+}
 
-  /** Leaves those that it has suspended in `victims`, and returns whether the request then fits. */
-  private suspendEnough(candidates: readonly Grant[], request: Request, victims: Grant[]): boolean {
-    const { fitter, containers } = this.books;
-    const fits = ({ agent }: Grant): boolean => fitter.take(request, agent) !== undefined;
-    const isEnough = candidates.some((candidate) => {
-      containers.suspend(candidate);
-      victims.push(candidate);
-      return fits(candidate);
-    });
-    // The last was needed. It may have made some before it needless.
-    for (let i = victims.length - 2; isEnough && i >= 0; i--) {
-      const victim = victims.splice(i, 1)[0]!;
-      containers.readmit(victim);
-      if (fits(victim)) continue;
-      containers.suspend(victim);
-      victims.splice(i, 0, victim);
-    }
-    return isEnough;
+/** Leaves those that it has suspended in `victims`, and returns whether the goal is then met. */
+function suspendEnough(candidates: Grant[], { isMet }: Goal, victims: Grant[], containers: Containers): boolean {
+  const isEnough = candidates.some((candidate) => {
+    containers.suspend(candidate);
+    victims.push(candidate);
+    return isMet(candidate.agent);
+  });
+  // The last was needed. It may have made some before it needless.
+  for (let i = victims.length - 2; isEnough && i >= 0; i--) {
+    const victim = victims.splice(i, 1)[0]!;
+    containers.readmit(victim);
+    if (isMet(victim.agent)) continue;
+    containers.suspend(victim);
+    victims.splice(i, 0, victim);
   }
+  return isEnough;
+}
 
-  private isEligible({ app, isVictim }: Grant): boolean {
-    return !isVictim && app.parent.preemption.preemptable && !this.gainers.has(app);
+/** The container must be suspended. A leaf that gains in this call loses nothing in it. */
+function harmOf({ app, lease }: Grant, starved: Queue, { books, gainers }: Rehearsal): number {
+  const { shares, starvation } = books;
+  if (!app.parent.preemption.preemptable || gainers.has(app.parent)) return SHIELDED;
+  const lost = quantitiesOf(lease.resources, books.containers.quantities);
+  let harm = shares.isShort(app) ? LEAVES_APP_SHORT : HARMLESS;
+  for (let queue = app.parent; !isAtOrBelow(starved, queue); queue = queue.parent!) {
+    if (starvation.lacksForMin(queue, lost)) return SHIELDED;
+    if (!shares.isBelow(queue, 1)) continue;
+    const hadSurplus = !shares.isBelow(queue, 1 + 1e-9, plus(queue.usage, lost));
+    harm = Math.max(harm, hadSurplus ? LEAVES_QUEUE_SHORT : QUEUE_HAS_NO_SURPLUS);
   }
+  return harm;
+}
 
-  /** Whether this container could go, if no other did. */
-  private canBeSpared(grant: Grant, starved?: Queue): boolean {
-    const { containers, shares } = this.books;
-    if (shares.isShort(grant.app)) return false;
-    containers.suspend(grant);
-    const isWronged = this.isWronged(grant, starved);
-    containers.readmit(grant);
-    return !isWronged;
-  }
-
-  /**
-   * Whether a suspended container's app is now short, or a queue that loses by it could starve in turn: the two would
-   * then preempt each other for ever.
-   */
-  private isWronged({ app }: Grant, starved: Queue | undefined): boolean {
-    const { shares, starvation } = this.books;
-    if (shares.isShort(app)) return true;
-    for (let queue = app.parent; starved !== undefined && !isAtOrBelow(starved, queue); queue = queue.parent!) {
-      if (starvation.isExposed(queue)) return true;
-    }
-    return false;
-  }
+/** Whether one would do just as much harm in the other's place. */
+function areAlike(a: Grant, b: Grant, harm: number): boolean {
+  const isSameLoser = harm === HARMLESS ? a.app === b.app : a.app.parent === b.app.parent;
+  return isSameLoser && equals(a.lease.resources, b.lease.resources);
 }

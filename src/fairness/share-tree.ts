@@ -99,6 +99,13 @@ export class ShareTree<N extends ShareNode<N>> {
     }
   }
 
+  /** Whether a walk in order comes to one leaf before another. */
+  precedes(a: N, b: N): boolean {
+    while (!isAtOrBelow(b, a.parent!)) a = a.parent!;
+    while (b.parent !== a.parent) b = b.parent!;
+    return this.ordered(a.parent!).precedes(a, b);
+  }
+
   /** The children in order. That order holds still, whatever is charged, until it is asked for again. */
   ordered(node: N): Siblings<N> {
     const children = node.children ?? this.noChildren;

@@ -42,9 +42,7 @@ export class Siblings<N extends Sortable> {
 
   /** In no order. */
   toArray(): N[] {
-    const nodes: N[] = [];
-    for (let slot = 0; slot < this.size; slot++) nodes.push(this.bySlot.at(slot));
-    return nodes;
+    return this.bySlot.toArray();
   }
 
   add(node: N): void {
@@ -97,6 +95,11 @@ export class Siblings<N extends Sortable> {
       this.remeasure(node, ordering);
       this.reposition(node.slot, from);
     }
+  }
+
+  /** Valid after `settle`. */
+  precedes(a: N, b: N): boolean {
+    return this.standings.compare(a.slot, b.slot) < 0;
   }
 
   positionOf({ slot }: N): number {

@@ -57,9 +57,9 @@ export function scalarsWithout(cell: Cell, flags: number, into?: Cell): Cell {
   return filtered(cell, SCALAR, flags, ANY, 0, into);
 }
 
-export function withName(cell: Cell, name: Descriptor): Cell {
+export function withName(cell: Cell, name: Descriptor, into?: Cell): Cell {
   beginOperation();
-  return filtered(cell, 0, 0, NAMED, rowOf(name));
+  return filtered(cell, 0, 0, NAMED, rowOf(name), into);
 }
 
 export function withRole(cell: Cell, relation: number, role: RolePart, refused = 0, into?: Cell): Cell {

@@ -13,6 +13,7 @@ export class Link<T> {
 export class Chain<T> {
   first: Link<T> | undefined = undefined;
   last: Link<T> | undefined = undefined;
+  size = 0;
 
   append(link: Link<T>): void {
     this.insertBefore(undefined, link);
@@ -27,6 +28,7 @@ export class Chain<T> {
     else previous.next = link;
     if (next === undefined) this.last = link;
     else next.previous = link;
+    this.size++;
   }
 
   remove(link: Link<T>): void {
@@ -36,6 +38,7 @@ export class Chain<T> {
     if (next === undefined) this.last = previous;
     else next.previous = previous;
     link.previous = link.next = undefined;
+    this.size--;
   }
 
   toArray(): T[] {

@@ -25,6 +25,10 @@ export class Pile<T> {
     return (this.items[index] = last);
   }
 
+  toArray(): T[] {
+    return this.items.slice(0, this.size) as T[];
+  }
+
   truncate(size: number): void {
     while (this.size > size) this.items[--this.size] = undefined;
   }

@@ -59,6 +59,17 @@ describe("FairScheduler: calls that fail", (test) => {
     });
   }
 
+  test("a heartbeat or preempt that fails keeps the promises made earlier", () => {
+    const scheduler = setUp("cpus:8", { H: ["hog", "cpus:4", 2] }, { queues: { a: { min: "cpus:3", minSeconds: 0 } } });
+    scheduler.heartbeat("agent");
+    addApps(scheduler, { A: ["a", "cpus:1", 1], B: ["a", "cpus:1", 1] });
+    scheduler.release(scheduler.preempt()[0]);
+    addApps(scheduler, { C: ["a", new Demand("cpus:1", { constraints: [{ where: () => assert.fail("mine") }] })] });
+    for (const call of ["heartbeat", "preempt"]) {
+      changesNothing(scheduler, () => assert.throws(() => scheduler[call]("agent"), /mine/));
+    }
+  });
+
   test("a clock that throws, gives no number or calls back in", () => {
     let now = () => 0;
     const scheduler = setUp(

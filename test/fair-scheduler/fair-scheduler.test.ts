@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { Demand } from "../../src/index.js";
+import { Demand, FairScheduler } from "../../src/index.js";
 import { refuses } from "../support/checks.js";
 import { forSeeds } from "../support/random.js";
-import { setUp, winners } from "../support/scheduling.js";
+import { addApps, setUp, winners } from "../support/scheduling.js";
 import { describe } from "../support/suite.js";
 
 describe("FairScheduler", (test) => {
@@ -93,6 +93,70 @@ describe("FairScheduler", (test) => {
     );
   });
 
+  test("maxPerValue with no group counts each app's own containers, restored ones too", () => {
+    const constraints = [{ attribute: "hostname", maxPerValue: 1 }];
+    const demand = new Demand("cpus:1", { constraints });
+    const scheduler = setUp("cpus:8", { A: ["q", demand], B: ["q", demand], C: ["q", demand] });
+    const restored = scheduler.restore({ appId: "C", agentId: "agent", resources: "cpus:1", demand });
+    assert.equal(winners(scheduler), "AB");
+    assert.ok(scheduler.containers("agent").every((container) => container.demand === demand));
+    scheduler.request("A", new Demand("cpus:2", { constraints }));
+    scheduler.request("B", new Demand("cpus:1", { constraints }));
+    scheduler.release(restored);
+    assert.equal(winners(scheduler), "CA");
+    const shared = new Demand("cpus:1", { constraints, group: "g" });
+    assert.equal(winners(setUp("cpus:8", { A: ["q", shared], B: ["q", shared] })), "A");
+  });
+
+  test("a demand that no agent is ever too full for cannot be asked for without end", () => {
+    const scheduler = setUp("cpus:1", { A: ["q"] });
+    const empty = new Demand("cpus:0");
+    refuses(() => scheduler.request("A", empty, 1e9), "LIMIT_EXCEEDED", /no amounts/);
+    scheduler.request("A", empty, 2);
+    refuses(() => scheduler.request("A", empty, 99_999), "LIMIT_EXCEEDED");
+    scheduler.request("A", new Demand("", { constraints: [{ attribute: "hostname", maxPerValue: 1 }] }), 1e9);
+    assert.equal(winners(scheduler), "AAA");
+  });
+
+  test("explain gives Cluster's reasons, max and reserved, for the oldest request", () => {
+    const scheduler = setUp("cpus:4;gpus:1", { Idle: ["q"] }, { queues: { capped: { max: "cpus:1" } } });
+    scheduler.addAgent("off", "cpus:2", { active: false, attributes: { os: "bsd" } });
+    scheduler.restore({ appId: "Idle", agentId: "agent", resources: "gpus:1" });
+    const bsd = new Demand("cpus:1", { constraints: [{ attribute: "os", in: ["bsd"] }] });
+    addApps(scheduler, { Gpu: ["gpu", "cpus:3;gpus:1"] });
+    scheduler.heartbeat("agent");
+    addApps(scheduler, { Typo: ["q", "cpu:1"], Bsd: ["q", bsd], Capped: ["capped", "cpus:2"], Fits: ["q", "cpus:1"] });
+    scheduler.request("Typo", new Demand("cpus:1"));
+    const reasons = ["Idle", "Typo", "Bsd", "Gpu", "Capped", "Fits"].map((id) => [...scheduler.explain(id)].join(" "));
+    assert.deepEqual(reasons, [
+      "",
+      "cpu,2 inactive,1",
+      "inactive,1 os,1",
+      "cpus,1 gpus,2 inactive,1",
+      "inactive,1 max,2 reserved,1",
+      "inactive,1",
+    ]);
+  });
+
+  for (const attribute of ["hostname", "slot"]) {
+    test(`a request that names its ${attribute} is judged on that agent alone, and keeps its turn`, () => {
+      let calls = 0;
+      const where = () => ++calls > 0;
+      const on = (...values) => new Demand("cpus:1", { constraints: [{ where }, { attribute, in: values }] });
+      const scheduler = new FairScheduler({ reservation: false });
+      const ids = Array.from({ length: 100 }, (_, i) => String(i));
+      const add = (id) => scheduler.addAgent(id, "cpus:3", { attributes: { slot: Number(id) } });
+      ids.slice(1).forEach(add);
+      addApps(scheduler, { P: ["p"], Q: ["q/r"] });
+      for (const id of ids) for (const app of "QPP") scheduler.request(app, on(id, "elsewhere"));
+      scheduler.removeAgent("1");
+      ["0", "1"].forEach(add);
+      assert.equal(winners(scheduler, "99"), "PQP");
+      assert.ok(ids.slice(0, 99).every((id) => winners(scheduler, id).length === 3));
+      assert.ok(calls < 1500, `${calls} calls`);
+    });
+  }
+
   test("reuse overwrites only released containers", () => {
     const scheduler = setUp("cpus:2", { A: ["q", "cpus:1"] });
     const containers = scheduler.heartbeat("agent");
@@ -120,6 +184,8 @@ describe("FairScheduler", (test) => {
     refuses(() => scheduler.addApp("B", "new//x"), "INVALID_ROLE");
     refuses(() => scheduler.setQueue("a", { policy: "fifo" }), "INVALID_ARGUMENT");
     refuses(() => scheduler.setQueue("new", { weight: -1 }), "INVALID_ARGUMENT");
+    refuses(() => scheduler.setActive("agent", "no"), "INVALID_ARGUMENT");
+    for (const call of ["setActive", "containers", "explain"]) refuses(() => scheduler[call]("x", true), "UNKNOWN_ID");
     refuses(() => scheduler.removeQueue("a/b"), "INVALID_ARGUMENT");
     assert.deepEqual(scheduler.metrics(), before);
   });

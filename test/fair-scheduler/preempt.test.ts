@@ -14,6 +14,18 @@ function hold(scheduler, appId, agentId, ...all) {
   return all.map((resources) => scheduler.restore({ appId, agentId, resources }));
 }
 
+/** Agents by id, each with containers of these sizes for the app H. */
+function farm(options, agents, apps) {
+  const scheduler = new FairScheduler(options);
+  addApps(scheduler, { H: ["p/hog"], ...apps });
+  const running = Object.entries(agents).flatMap(([id, [total, ...held]]) => {
+    scheduler.addAgent(id, total);
+    return hold(scheduler, "H", id, ...held);
+  });
+  return { scheduler, running };
+}
+
+const appsOf = (containers) => containers.map(({ appId }) => appId).join("");
 const places = (named, running) => named.map((container) => running.indexOf(container));
 const OWED = { min: "cpus:4", minSeconds: 0 };
 
@@ -68,7 +80,7 @@ describe("FairScheduler.preempt", (test) => {
     assert.deepEqual(scheduler.preempt(), []);
     scheduler.setQueue("hog", {});
     scheduler.removeApp("A");
-    addApps(scheduler, { Large: ["a", "cpus:5"], Gpu: ["a", "cpus:1;gpus:1"] });
+    addApps(scheduler, { Large: ["a", "cpus:9"], Gpu: ["a", "cpus:1;gpus:1"] });
     assert.deepEqual(scheduler.preempt(), []);
   });
 
@@ -132,6 +144,168 @@ describe("FairScheduler.preempt", (test) => {
     assert.equal(named.length + winners(scheduler), "1");
     scheduler.release(named[0]);
     assert.equal(winners(scheduler), "A");
+  });
+
+  test("under a max, victims come from any agent, and the room under it is kept", () => {
+    const queues = { p: { max: "cpus:4" }, "p/a": { min: "cpus:3", minSeconds: 0 } };
+    const agents = Object.fromEntries([..."wxyz"].map((id) => [id, ["cpus:2", "cpus:1"]]));
+    const { scheduler, running } = farm({ queues }, { ...agents, big: ["cpus:3"] }, { A: ["p/a", "cpus:3", 1] });
+    scheduler.request("H", new Demand("cpus:1"), 9);
+    const named = scheduler.preempt();
+    assert.deepEqual(places(named, running), [3, 2, 1]);
+    const beat = () => ["w", "big"].map((id) => winners(scheduler, id)).join("");
+    assert.deepEqual(
+      named.map((container) => (scheduler.release(container), beat())),
+      ["", "", "A"],
+    );
+  });
+
+  test("under a max, nothing is named for a request that would still have no agent", () => {
+    const queues = { p: { max: "cpus:2" }, "p/a": OWED };
+    const apps = { Gpu: ["p/a", "cpus:2;gpus:1"], A: ["p/a", "cpus:1", 1] };
+    const { scheduler, running } = farm({ queues }, { x: ["cpus:4", "cpus:1", "cpus:1"] }, apps);
+    assert.deepEqual(places(scheduler.preempt(), running), [1]);
+  });
+
+  for (const settings of [OWED, { fairSeconds: 0, fairThreshold: 1 }]) {
+    test(`for ${Object.keys(settings)[0]}, eight apps lose as much as one, whatever is inactive or used outside`, () => {
+      const apps = Object.fromEntries([..."12345678"].map((id) => [`H${id}`, ["hog", "cpus:1", 1]]));
+      for (const scheduler of [setUp("cpus:8", apps), setUp("cpus:8", { H: ["hog", "cpus:1"] })]) {
+        scheduler.heartbeat("agent");
+        scheduler.addAgent("off", "cpus:8", { active: false });
+        scheduler.addAgent("busy", "cpus:8", { used: "cpus:8" });
+        scheduler.setQueue("a", settings);
+        addApps(scheduler, { A: ["a", "cpus:1"] });
+        assert.equal(scheduler.preempt().length, 4);
+      }
+    });
+  }
+
+  test("for a min, those above their share go first, then anyone, but not below a min of their own", () => {
+    const named = (cpus, hog = {}) => {
+      const queues = { a: { min: { cpus }, minSeconds: 0 }, b: { min: "cpus:2" }, hog };
+      const scheduler = setUp(
+        "cpus:12",
+        { H: ["hog"], I: ["hog"], B: ["b"], C: ["c"], A: ["a", "cpus:1"] },
+        { queues },
+      );
+      for (const app of "HHHHHICCCBBB") hold(scheduler, app, "agent", "cpus:1");
+      return [...appsOf(scheduler.preempt())].sort().join("");
+    };
+    assert.deepEqual([named(3), named(3, { preemptable: false }), named(12)], ["HHH", "BCC", "BCCCHHHHHI"]);
+  });
+
+  test("a queue that is above its share goes before one that is just at it", () => {
+    const scheduler = setUp(
+      "cpus:9",
+      { H: ["hog"], B: ["b"], A: ["a", "cpus:1", 1] },
+      { queues: { a: { min: "cpus:1", minSeconds: 0 } } },
+    );
+    hold(scheduler, "H", "agent", "cpus:6");
+    hold(scheduler, "B", "agent", "cpus:1", "cpus:2");
+    assert.equal(appsOf(scheduler.preempt()), "H");
+  });
+
+  test("a min shields only what counts toward it, at any level", () => {
+    const queues = { p: { min: "cpus:4" }, a: { min: "cpus:1;gpus:1", minSeconds: 0 } };
+    const apps = { A: ["a", "cpus:1", 1], G: ["a", "gpus:1", 1] };
+    const { scheduler, running } = farm({ queues }, { x: ["cpus:4;gpus:1", "gpus:1", "cpus:4"] }, apps);
+    assert.deepEqual(places(scheduler.preempt(), running), [0]);
+  });
+
+  test("it finds the containers that can go together without breaking a min", () => {
+    const queues = { p: { min: "cpus:3" }, a: OWED };
+    const agents = { x: ["cpus:7", "cpus:2", "cpus:2", "cpus:3"] };
+    const { scheduler, running } = farm({ queues }, agents, { A: ["a", "cpus:4", 1] });
+    assert.deepEqual(places(scheduler.preempt(), running), [1, 0]);
+  });
+
+  test("for a fair share, no queue is left below its own", () => {
+    const queues = { a: { fairSeconds: 0, fairThreshold: 1 } };
+    const agents = { x: ["cpus:8", "cpus:2", "cpus:3", "cpus:3"] };
+    const { scheduler, running } = farm({ queues }, agents, { Idle: ["p/idle"], A: ["a", "cpus:2"] });
+    assert.deepEqual(places(scheduler.preempt(), running), [2]);
+  });
+
+  test("one victim is enough where its agent has room for both containers", () => {
+    const queues = { a: { min: "cpus:6", minSeconds: 0 } };
+    const agents = { six: ["cpus:6", "cpus:4"], five: ["cpus:5", "cpus:4"] };
+    const { scheduler, running } = farm({ queues }, agents, { A: ["a", "cpus:3", 2] });
+    scheduler.request("H", new Demand("cpus:4"), 9);
+    assert.deepEqual(places(scheduler.preempt(), running), [0]);
+    scheduler.release(running[0]);
+    assert.deepEqual([winners(scheduler, "five"), winners(scheduler, "six")], ["", "AA"]);
+  });
+
+  test("a victim stays named if only some of its room can be had elsewhere", () => {
+    const queues = { a: { min: "cpus:5", minSeconds: 0 } };
+    const agents = { old: ["cpus:3", "cpus:3"], new: ["cpus:3", "cpus:3"] };
+    const { scheduler, running } = farm({ queues }, agents, { A: ["a", "cpus:1", 5] });
+    assert.equal(scheduler.preempt().length, 2);
+    for (const container of running) scheduler.release(container);
+    assert.equal(winners(scheduler, "new") + winners(scheduler, "old"), "AAAAA");
+  });
+
+  test("a promise holds back only what it needs, and takes the place of its request's reservation", () => {
+    const { scheduler } = farm(
+      { queues: { a: OWED } },
+      { agent: ["cpus:4;mem:8", "cpus:3"] },
+      { A: ["a", "cpus:2;mem:2", 1] },
+    );
+    scheduler.heartbeat("agent");
+    const [victim] = scheduler.preempt();
+    addApps(scheduler, { C: ["c", "cpus:1"], M: ["m", "mem:1"] });
+    assert.equal(winners(scheduler) + winners(scheduler), "MMMMMM");
+    assert.deepEqual([...scheduler.explain("C")], [["reserved", 1]]);
+    scheduler.release(victim);
+    assert.equal(winners(scheduler), "ACC");
+  });
+
+  test("promises outlast a heartbeat that may assign no more, and lapse once no victim is left to wait for", () => {
+    const agents = { agent: ["cpus:4", "cpus:4"] };
+    const { scheduler } = farm({ queues: { b: OWED }, maxAssign: 1, reservation: false }, agents, {
+      B: ["b", "cpus:1", 3],
+    });
+    scheduler.release(scheduler.preempt()[0]);
+    scheduler.setQueue("a", { min: "cpus:9" });
+    addApps(scheduler, { A: ["a", "cpus:1"] });
+    assert.equal(winners(scheduler) + winners(scheduler), "BB");
+    scheduler.updateAgent("agent", "cpus:2.5");
+    scheduler.heartbeat("agent");
+    assert.equal(scheduler.reservedFor("agent"), undefined);
+  });
+
+  test("a request that is made again does not inherit the promise to one that was cancelled", () => {
+    const demand = new Demand("cpus:1");
+    const { scheduler } = hogged({ a: OWED });
+    addApps(scheduler, { A: ["a", demand, 1] });
+    scheduler.preempt();
+    scheduler.request("A", demand, -1);
+    scheduler.request("A", demand, 1);
+    assert.equal(scheduler.reservedFor("agent"), undefined);
+  });
+
+  test("the wait for a fair share starts when an agent comes, however many come after it", () => {
+    const { scheduler, clock } = hogged({ hog: { fairSeconds: 10, fairThreshold: 1 } });
+    const other = new Demand("cpus:1");
+    addApps(scheduler, { B: ["b", other, 20] });
+    for (const id of ["x", "y", "z"]) {
+      clock.seconds += 3;
+      scheduler.addAgent(id, "cpus:10");
+      for (let i = 0; i < 10; i++) hold(scheduler, "B", id, "cpus:1");
+    }
+    const namedAt = (seconds) => ((clock.seconds = seconds), scheduler.preempt().length);
+    assert.deepEqual([namedAt(12.9), namedAt(13)], [0, 11]);
+  });
+
+  test("among many agents it finds the one that needs the fewest victims, and tries only those that a request names", () => {
+    const agents = Object.fromEntries(Array.from({ length: 300 }, (_, i) => [i, ["cpus:2", "cpus:1", "cpus:1"]]));
+    const { scheduler, running } = farm({ queues: { a: OWED } }, { ...agents, 0: ["cpus:2", "cpus:2"] }, {});
+    let calls = 0;
+    const constraints = [{ where: () => ++calls > 0 }, { attribute: "hostname", in: ["1"] }];
+    addApps(scheduler, { A: ["a", "cpus:2", 1], B: ["a", new Demand("cpus:1", { constraints }), 1] });
+    assert.deepEqual(places(scheduler.preempt(), running), [0, 2]);
+    assert.ok(calls < 20, `${calls} calls`);
   });
 
   test("two queues do not preempt each other for ever", () => {

@@ -18,16 +18,84 @@ describe("FairScheduler: agents and reservations", (test) => {
     ]);
   });
 
-  test("an app reserves 3 of 60 agents, though 0.05 × 60 is above 3 in doubles", () => {
+  test("agents that are reserved for a gpu assign the cpus that it does not need", () => {
     const scheduler = new FairScheduler();
-    const ids = Array.from({ length: 60 }, (_, i) => `agent${i}`);
+    const ids = Array.from({ length: 20 }, (_, i) => `agent${i}`);
+    for (const id of ids) scheduler.addAgent(id, "cpus:64;gpus:1");
+    for (let i = 0; i < 40; i++) addApps(scheduler, { [i]: ["gpu", "cpus:1;gpus:1", 1] });
+    for (const id of [...ids, ...ids]) scheduler.heartbeat(id);
+    addApps(scheduler, { C: ["cpu", "cpus:1"] });
+    for (const id of ids) assert.deepEqual([winners(scheduler, id).length, !!scheduler.reservedFor(id)], [62, true]);
+    const { appId } = scheduler.reservedFor("agent0");
+    scheduler.release(scheduler.containers("agent0")[0]);
+    assert.equal(winners(scheduler, "agent0"), appId);
+  });
+
+  const disk = (size) => new Demand({ disk: size }, { disk: { type: "MOUNT" } });
+  /** A total, what runs, the demand that reserves, a smaller one, and how many of those start meanwhile. */
+  const HELD = {
+    "a fixed port": ["ports:[1-4]", "ports:[1]", new Demand("", { fixed: "ports:[1-2]" }), "ports:1", 2],
+    "any ports": ["cpus:1;ports:[1-4]", "cpus:1;ports:[1]", "cpus:1;ports:2", "ports:1", 1],
+    "a run of ports": [
+      "ports:[1-3,5-5,7-7]",
+      "ports:[2]",
+      new Demand("ports:3", { pick: { ports: { contiguous: true } } }),
+      "ports:1",
+      2,
+    ],
+    "a large disk": [[mountDisk("/a", 20), mountDisk("/b", 50)], [mountDisk("/b", 50)], disk(30), disk(5), 1],
+    "a role's cpus": [
+      "cpus(a):2;cpus:2",
+      "cpus(a):1",
+      new Demand("cpus:2", { role: "a", reserved: "only" }),
+      "cpus:1",
+      2,
+    ],
+  };
+  for (const [what, [total, resources, large, small, count]] of Object.entries(HELD)) {
+    test(`a reservation for ${what} holds back just what it will use`, () => {
+      const scheduler = setUp(total, { L: ["l", large, 1], S: ["s", small] });
+      const running = scheduler.restore({ appId: "S", agentId: "agent", resources });
+      assert.equal(winners(scheduler) + winners(scheduler), "S".repeat(count));
+      scheduler.release(running);
+      assert.equal(winners(scheduler), "L");
+    });
+  }
+
+  test("a request that is made again does not inherit the reservation of one that was cancelled", () => {
+    const demand = new Demand("cpus:2");
+    const scheduler = setUp("cpus:2", { L: ["l", demand, 1], S: ["s"] });
+    scheduler.restore({ appId: "S", agentId: "agent", resources: "cpus:1" });
+    scheduler.heartbeat("agent");
+    scheduler.request("L", demand, -1);
+    scheduler.request("L", demand, 1);
+    assert.equal(scheduler.reservedFor("agent"), undefined);
+  });
+
+  test("an inactive agent keeps its containers, loses its reservation and is given nothing", () => {
+    const scheduler = setUp("cpus:4", { A: ["a", "cpus:1", 3], L: ["l"] });
+    const running = scheduler.heartbeat("agent");
+    scheduler.request("L", new Demand("cpus:2"));
+    scheduler.heartbeat("agent");
+    scheduler.setActive("agent", false);
+    assert.equal(scheduler.reservedFor("agent"), undefined);
+    assert.ok(scheduler.containers("agent").every((container, i) => container === running[i]));
+    scheduler.release(running[0]);
+    assert.deepEqual([winners(scheduler), String(scheduler.usage("a"))], ["", "cpus:2"]);
+    scheduler.setActive("agent", true);
+    assert.equal(winners(scheduler), "L");
+  });
+
+  test("an app reserves 7 of 100 agents, though 0.07 × 100 is above 7 in doubles", () => {
+    const scheduler = new FairScheduler({ reservation: { agents: 0.07 } });
+    const ids = Array.from({ length: 100 }, (_, i) => `agent${i}`);
     addApps(scheduler, { S: ["s"], L: ["l", "cpus:2"] });
     for (const agentId of ids) {
       scheduler.addAgent(agentId, "cpus:2");
       scheduler.restore({ appId: "S", agentId, resources: "cpus:1" });
     }
     for (const id of ids) scheduler.heartbeat(id);
-    assert.equal(ids.filter((id) => scheduler.reservedFor(id)?.appId === "L").length, 3);
+    assert.equal(ids.filter((id) => scheduler.reservedFor(id)?.appId === "L").length, 7);
   });
 
   test("an app exactly at a share that is not whole thousandths is not short", () => {
@@ -59,6 +127,9 @@ describe("FairScheduler: agents and reservations", (test) => {
     scheduler.updateAgent("on", "cpus:5");
     assert.equal(winners(scheduler, "on"), "");
     assert.equal(scheduler.reservedFor("on").appId, "L");
+    scheduler.updateAgent("on", "cpus:4");
+    scheduler.heartbeat("on");
+    assert.equal(scheduler.reservedFor("on"), undefined);
   });
 
   test("restore matches by name", () => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Demand, FairScheduler, Limits, Quantities, Resources } from "../../src/index.js";
 import { refuses } from "../support/checks.js";
-import { setUp, winners } from "../support/scheduling.js";
+import { addApps, setUp, winners } from "../support/scheduling.js";
 import { describe } from "../support/suite.js";
 
 const sharesOf = (scheduler, ...queues) => queues.map((queue) => String(scheduler.fairShare(queue)));
@@ -68,19 +68,62 @@ describe("FairScheduler: shares and queues", (test) => {
     assert.equal(winners(scheduler), "ABB");
   });
 
-  test("YARN's dotted paths name the same queues", () => {
-    const scheduler = setUp("cpus:8", { A: ["root.eng.web", "cpus:1"] }, { queues: { "root.eng": { max: "cpus:2" } } });
-    assert.equal(winners(scheduler), "AA");
-    assert.deepEqual(sharesOf(scheduler, "root.eng.web", "eng/web"), ["cpus:2", "cpus:2"]);
-    scheduler.addApp("B", "v1.2");
-    scheduler.setQueue("root.ops", {});
-    assert.deepEqual(Object.keys(scheduler.metrics().queues), ["eng", "eng/web", "ops", "v1.2"]);
+  test("a dot is a slash in every path, with or without the root", () => {
+    const spellings = ["root.eng.web", "eng.web", "eng/web", "root/eng/web", "root.eng/web"];
+    for (const path of spellings) {
+      for (const other of spellings) {
+        const scheduler = setUp("cpus:8", { A: [other, "cpus:1"] }, { queues: { [path]: { max: "cpus:2" } } });
+        assert.equal(winners(scheduler), "AA");
+        assert.deepEqual(sharesOf(scheduler, path, other), ["cpus:2", "cpus:2"]);
+      }
+    }
+    const scheduler = setUp("cpus:8", { A: ["v1.2"], B: ["root.root.x"], C: ["rooted"] }, { queues: { ops: {} } });
     scheduler.removeQueue("root.ops");
-    refuses(() => scheduler.usage("ops"), "UNKNOWN_ID");
-    refuses(() => scheduler.addApp("C", "root."), "INVALID_ROLE");
-    refuses(() => scheduler.addApp("C", "root.a..b"), "INVALID_ROLE");
-    refuses(() => new FairScheduler({ queues: { "root.a": {}, a: {} } }), "DUPLICATE_ID");
-    refuses(() => new FairScheduler({ queues: { root: {}, "root.a": {} } }), "INVALID_ARGUMENT", /not its parent/);
+    assert.deepEqual(Object.keys(scheduler.metrics().queues), ["root/root", "root/root/x", "rooted", "v1", "v1/2"]);
+    for (const path of ["", "root.", "root.a..b", ".a"]) refuses(() => scheduler.addApp("D", path), "INVALID_ROLE");
+    refuses(() => new FairScheduler({ queues: { "root.a.b": {}, "a.b": {} } }), "DUPLICATE_ID");
+  });
+
+  test("root is the root: it takes a policy and what queues inherit, and nothing else", () => {
+    const queues = { root: { policy: "fair", minSeconds: 0 }, b: { min: "mem:1" } };
+    const scheduler = setUp("cpus:4;mem:4", { A: ["a", "mem:1"] }, { queues });
+    scheduler.heartbeat("agent");
+    addApps(scheduler, { B: ["b", "mem:1"] });
+    assert.deepEqual(sharesOf(scheduler, "root", "a"), ["cpus:4; mem:4", "mem:2"]);
+    assert.equal(String(scheduler.usage("root")), "mem:4");
+    assert.equal(scheduler.preempt().length, 1);
+    for (const settings of [{ weight: 2 }, { min: "cpus:1" }, { max: "cpus:1" }, { policy: "fifo" }]) {
+      refuses(() => scheduler.setQueue("root", settings), "INVALID_ARGUMENT", /root/);
+    }
+    refuses(() => scheduler.addApp("C", "root"), "INVALID_ARGUMENT", /leaves/);
+    refuses(() => new FairScheduler().removeQueue("root"), "INVALID_ARGUMENT", /root/);
+  });
+
+  test("fair is refused where no agent has mem, at whatever level it is set", () => {
+    for (const options of [{ policy: "fair" }, { queues: { a: { policy: "fair" } } }]) {
+      const scheduler = setUp("cpus:4", { A: ["a", "cpus:1"], B: ["b", "cpus:1"] }, options);
+      refuses(() => scheduler.heartbeat("agent"), "INVALID_OPERATION", /"fair".* no agent has mem/);
+      refuses(() => scheduler.preempt(), "INVALID_OPERATION", /mem/);
+      scheduler.addAgent("other", "mem:1");
+      assert.equal(winners(scheduler), "ABAB", "containers with no mem are shared too");
+    }
+    assert.equal(winners(setUp("cpus:1", { A: ["a", "cpus:1"] }, { queues: { unused: { policy: "fair" } } })), "A");
+  });
+
+  test("inactive agents, and what is used outside, are no part of any share", () => {
+    const scheduler = setUp("cpus:8", { A: ["a"], B: ["b"] });
+    scheduler.addAgent("off", "cpus:100", { active: false });
+    scheduler.addAgent("busy", "cpus:10", { used: "cpus:8" });
+    const shares = () => [scheduler.fairShare("a"), scheduler.steadyShare("a")].map((share) => share.get("cpus"));
+    assert.deepEqual(shares(), [5, 5]);
+    scheduler.updateAgent("busy", "cpus:12");
+    scheduler.updateAgent("off", "cpus:20");
+    assert.deepEqual(shares(), [6, 6]);
+    scheduler.setActive("off", true);
+    scheduler.removeAgent("busy");
+    assert.deepEqual(shares(), [14, 14]);
+    scheduler.setActive("agent", false);
+    assert.deepEqual([shares(), scheduler.metrics().total], [[10, 10], { cpus: 28 }]);
   });
 
   test("min and max take every form of quantities, and keep none of the caller's values", () => {

@@ -3,11 +3,12 @@ import { withEvictions } from "../support/disturb.js";
 import { forSeeds } from "../support/random.js";
 import { describe } from "../support/suite.js";
 import { simulateFairScheduler } from "./fair-scheduler.js";
+import { simulateGuarantee } from "./guarantee.js";
 import { simulatePreemption } from "./preemption.js";
 import { simulateStarvation } from "./starvation.js";
 
 describe("the FairScheduler in seeded simulations", (test) => {
-  test("heartbeats, reservations and shares agree with the slow reference", () => {
+  test("heartbeats, reservations and shares agree with the slow reference, and nothing idles", () => {
     forSeeds(10, (random) => withEvictions(random, () => simulateFairScheduler(random, 400)));
   });
 
@@ -15,6 +16,12 @@ describe("the FairScheduler in seeded simulations", (test) => {
     let named = 0;
     forSeeds(8, (random) => (named += withEvictions(random, () => simulatePreemption(random, 150))));
     assert.ok(named > 15, `only ${named} containers were named`);
+  });
+
+  test("a min that can be reached is reached", () => {
+    let named = 0;
+    forSeeds(150, (random) => (named += simulateGuarantee(random)));
+    assert.ok(named > 500, `only ${named} containers were named`);
   });
 
   test("nobody starves, though without reservations they would", () => {

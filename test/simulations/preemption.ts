@@ -29,8 +29,10 @@ class Preempting extends World {
     if (!container) return undefined;
     const app = this.slow.apps.find(({ id }) => id === container.appId);
     const request = app.requests.find(({ wish }) => wish.demand === container.demand);
-    const task = Object.assign(this.slow.serve(request, agent), { container });
+    // What is held back for others may have been the first choice.
+    const task = Object.assign(this.slow.serve(request, agent, container.resources), { container });
     same(container.resources, task.resources);
+    assert.ok(offered.contains(container.resources));
     checkTask(container.resources, offered);
     this.review();
     return task;
@@ -47,6 +49,7 @@ class Preempting extends World {
 
   arrive(count) {
     this.addApp();
+    if (this.slow.lacksMem()) this.giveMem();
     this.slow.shares.clear();
     this.review();
     const [app, wish] = [this.slow.apps.at(-1), this.random.pick(this.wishes.slice(-4))];
@@ -64,7 +67,12 @@ class Preempting extends World {
   lacks(path) {
     const { slow } = this;
     const min = slow.inherited(path, "minSeconds") < Infinity && slow.minOf(path).isBelow;
-    return { min, fair: slow.inherited(path, "fairSeconds") < Infinity && slow.isBelowThreshold(path) };
+    return {
+      min,
+      fair:
+        slow.inherited(path, "fairSeconds") < Infinity &&
+        slow.isBelowShare(path, slow.inherited(path, "fairThreshold")),
+    };
   }
 
   review() {
@@ -92,6 +100,12 @@ class Preempting extends World {
     );
   }
 
+  /** Whether the queue is below its `min`, and the task would count toward it. */
+  isShielded(task, path) {
+    const { names, isBelow } = this.slow.minOf(path);
+    return isBelow && names.some((name) => task.quantities[name]);
+  }
+
   /** Returns the tasks named. */
   preempt() {
     const { slow, scheduler } = this;
@@ -103,14 +117,13 @@ class Preempting extends World {
       return task;
     });
     const doomed = slow.tasks.filter(({ isNamed }) => isNamed);
-    for (const { app, agent } of named) {
-      assert.ok(!slow.without(doomed, () => slow.isShort(app)), "its app keeps its fair share");
-      const gainer = slow.apps.find(({ id }) => id === scheduler.reservedFor(agent.id).appId);
-      if (!this.hadPromises)
-        assert.ok(
-          gainer.requests.some((each) => this.owing(each).length > 0),
-          "one is starved",
-        );
+    const owed = slow.apps.flatMap(({ requests }) => requests).flatMap((request) => this.owing(request));
+    const isForMin = owed.some((path) => this.isOverdue("min", path));
+    for (const task of named) {
+      const { queue } = task.app;
+      assert.ok(!slow.without(doomed, () => this.isShielded(task, queue)), "its queue keeps its min");
+      assert.ok(isForMin || !slow.without(doomed, () => slow.isBelowShare(queue)), "its queue keeps its fair share");
+      assert.ok(this.hadPromises || owed.some((path) => !isUnder(task.app, path)), "another queue is starved");
     }
     this.everNamed += named.length;
     return named;
@@ -152,13 +165,14 @@ class Preempting extends World {
     const { slow } = this;
     for (const request of slow.apps.flatMap(({ requests }) => requests)) {
       for (const path of this.owing(request)) {
-        const mayGo = ({ app }) =>
-          !isUnder(app, path) &&
-          slow.inherited(app.queue, "preemptable") &&
-          !slow.isShort(app) &&
-          pathsDownTo(app.queue).every(
-            (each) => pathsDownTo(path).includes(each) || !Object.values(this.lacks(each)).includes(true),
-          );
+        const isForMin =
+          this.isOverdue("min", path) && slow.minOf(path).names.some((name) => request.wish.amounts[name]);
+        const mayGo = (task) =>
+          !isUnder(task.app, path) &&
+          slow.inherited(task.app.queue, "preemptable") &&
+          pathsDownTo(task.app.queue)
+            .filter((each) => !pathsDownTo(path).includes(each))
+            .every((each) => !this.isShielded(task, each) && (isForMin || !slow.isBelowShare(each)));
         const makesRoom = (task) => slow.without([task], () => mayGo(task) && slow.taskFor(request, task.agent));
         assert.ok(!slow.agents.some((agent) => slow.taskFor(request, agent)), "free room is promised");
         assert.ok(

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { Demand, FairScheduler, Quantities, Resources } from "../../src/index.js";
 import { mountDisk, reservedFor, scalar, volume } from "../support/builders.js";
+import { refuses } from "../support/checks.js";
 import { SlowScheduler } from "../support/slow-scheduler.js";
 import { randomAttributes, randomTotal } from "../support/random-agents.js";
 
@@ -29,6 +30,9 @@ const CONSTRAINTS = [
   [{ attribute: "rack", notIn: ["r0"] }, ({ attributes }) => attributes.rack !== "r0"],
   [{ attribute: "rack", like: "r[12]" }, ({ attributes }) => ["r1", "r2"].includes(attributes.rack)],
   [{ attribute: "os", exists: true }, ({ attributes }) => "os" in attributes],
+  [{ attribute: "rack", in: ["r1"] }, ({ attributes }) => attributes.rack === "r1"],
+  [{ attribute: "rack", in: ["r0", "r3"] }, ({ attributes }) => ["r0", "r3"].includes(attributes.rack)],
+  [{ attribute: "hostname", in: ["agent0", "agent2"] }, ({ id }) => ["agent0", "agent2"].includes(id)],
   [{ where: isEven }, ({ attributes, id }) => isEven(attributes, id)],
 ];
 
@@ -55,7 +59,15 @@ function randomWish(random, fuss) {
   const fixed = maybe(0.12, 1, 10);
   const demand = new Demand(amounts, { ...options, fixed: fixed && `ports:[${fixed}]` });
   const allows = (agent, peers) => rules.every(([, passes]) => passes(agent, peers));
-  return { ...options, amounts, fixed, demand, allows, group: options.group ?? demand.signature };
+  return {
+    ...options,
+    amounts,
+    fixed,
+    demand,
+    allows,
+    group: options.group ?? demand.signature,
+    isOwnGroup: !options.group,
+  };
 }
 
 /** A wish that any agent can serve, and that counts under every policy. */
@@ -74,6 +86,8 @@ export function randomSettings(random, path) {
   };
 }
 
+export const optionsOf = ({ attributes, used, isActive }) => ({ attributes, used, active: isActive });
+
 export class World {
   reuse = [];
   serial = 0;
@@ -86,7 +100,15 @@ export class World {
     const fuss = random.pick([0.2, 1]);
     this.wishes = Array.from({ length: random.pick([4, 14]) }, () => randomWish(random, fuss));
     this.slow = new SlowScheduler({ queues, policy: random.pick(["drf", "drf", "fair"]), ...options });
-    this.scheduler = new FairScheduler(this.slow.options);
+    // Among many agents, a request that names a few is looked up and not searched for.
+    this.slow.emptyAgentCount = random.pick([0, 30]);
+    this.scheduler = this.newScheduler();
+  }
+
+  newScheduler() {
+    const scheduler = new FairScheduler(this.slow.options);
+    for (let i = 0; i < this.slow.emptyAgentCount; i++) scheduler.addAgent(`empty${i}`, "");
+    return scheduler;
   }
 
   /** Makes one of the calls, each as often as `menu` names it. */
@@ -94,15 +116,33 @@ export class World {
     const { random, slow } = this;
     const action = slow.agents.length === 0 ? "addAgent" : slow.apps.length === 0 ? "addApp" : random.pick(menu);
     this[action](random.pick(slow.agents), random.pick(slow.apps));
-    if (/Agent|App|Queue/.test(action)) slow.shares.clear();
+    if (/Agent|App|Queue|Active/.test(action)) slow.shares.clear();
+    if (slow.lacksMem()) this.giveMem();
+  }
+
+  giveMem() {
+    const [agent] = this.slow.agents;
+    refuses(() => this.scheduler.heartbeat(agent.id), "INVALID_OPERATION", /no agent has mem/);
+    while (this.slow.lacksMem()) this.updateAgent(agent);
+    this.slow.shares.clear();
   }
 
   addAgent() {
     if (this.slow.agents.length === 4) return;
     const id = `agent${this.serial++}`;
     const agent = { id, attributes: { ...randomAttributes(this.random), hostname: id } };
-    this.scheduler.addAgent(id, this.newTotal(agent), { attributes: agent.attributes });
+    this.newTotal(agent);
+    if (this.random.chance(0.2) && agent.total.contains("cpus:1")) agent.used = "cpus:1";
+    agent.isActive = this.random.chance(0.9);
+    this.measure(agent);
+    this.scheduler.addAgent(id, agent.total, optionsOf(agent));
     this.slow.agents.push(agent);
+  }
+
+  setActive(agent) {
+    agent.isActive = this.random.chance(0.7);
+    if (!agent.isActive) agent.reservation = undefined;
+    this.scheduler.setActive(agent.id, agent.isActive);
   }
 
   updateAgent(agent) {
@@ -162,8 +202,12 @@ export class World {
 
   newTotal(agent) {
     agent.total = randomTotal(this.random).plus(Resources.from(this.random.some(EXTRAS, 0.4).flat()));
-    agent.quantities = Quantities.fromResources(agent.total).toJSON();
+    this.measure(agent);
     return agent.total;
+  }
+
+  measure(agent) {
+    agent.quantities = Quantities.fromResources(this.slow.capacityOf(agent)).toJSON();
   }
 
   lose(returned, isLost) {
@@ -176,6 +220,7 @@ export class World {
 export const MENU = Object.entries({
   addAgent: 3,
   updateAgent: 1,
+  setActive: 2,
   removeAgent: 1,
   addApp: 6,
   removeApp: 2,

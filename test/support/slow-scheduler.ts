@@ -8,6 +8,7 @@ export const parentOf = (path) => path.split("/").slice(0, -1).join("/");
 export const pathsDownTo = (path) => (path === "" ? [] : [...pathsDownTo(parentOf(path)), path]);
 export const isUnder = (app, path) => `${app.queue}/`.startsWith(`${path}/`);
 
+const NAMES = ["cpus", "mem", "ports", "disk"];
 const DEFAULTS = { fairThreshold: 0.5, preemptable: true, minSeconds: Infinity, fairSeconds: Infinity };
 
 function sum(all) {
@@ -37,6 +38,8 @@ function divide(amount, queues, name) {
 
 export class SlowScheduler {
   agents = [];
+  /** Agents that have nothing, and count only toward how many an app may reserve. */
+  emptyAgentCount = 0;
   apps = [];
   tasks = [];
   /** Fair shares by path. Whoever changes the agents, apps or queues clears it. */
@@ -64,7 +67,7 @@ export class SlowScheduler {
   }
 
   totals() {
-    return sum(this.agents.map(({ quantities }) => quantities));
+    return sum(this.agents.filter(({ isActive = true }) => isActive).map(({ quantities }) => quantities));
   }
 
   usageOf(apps) {
@@ -127,9 +130,8 @@ export class SlowScheduler {
     return { names, isBelow: names.length > 0 && !(usage[name] >= min[name]) };
   }
 
-  isBelowThreshold(path) {
-    const usage = this.usageOf(this.appsIn(path));
-    return this.isBelow(usage, this.inherited(path, "fairThreshold"), this.share(path), parentOf(path));
+  isBelowShare(path, fraction = 1) {
+    return this.isBelow(this.usageOf(this.appsIn(path)), fraction, this.share(path), parentOf(path));
   }
 
   wantedMem(path) {
@@ -144,18 +146,20 @@ export class SlowScheduler {
 
   standing(policy, usage, path) {
     const { min = {}, weight = 1 } = this.queues[path] ?? {};
-    const padded = (numbers) => [...numbers, ...Array(8 - numbers.length).fill(0)];
+    const padded = (numbers) => [...numbers, ...Array(10 - numbers.length).fill(0)];
     const [tier, divisor] = weight > 0 ? [1, weight] : [2, 1];
+    const [names, totals] = [this.byDominance(usage), this.totals()];
+    const shares = names.map((name) => usage[name] / (totals[name] * divisor));
     if (policy === "fifo") return [];
     if (policy === "fair") {
       const used = usage.mem ?? 0;
       const entitled = min.mem ? Math.min(min.mem, this.wantedMem(path)) : 0;
-      return used < entitled ? [0, used / entitled, tier, used / divisor] : [tier, used / divisor];
+      const rest = [tier, used / divisor, ...(used === 0 ? shares : [])];
+      return padded(used < entitled ? [0, used / entitled, ...rest] : rest);
     }
-    const [names, totals] = [this.byDominance(usage), this.totals()];
     const fills = names.map((name) => usage[name] / (min[name] ?? 0));
     if (Object.keys(min).length > 0 && !(fills[0] >= 1)) return padded([0, ...fills]);
-    return padded([tier, ...names.map((name) => usage[name] / (totals[name] * divisor))]);
+    return padded([tier, ...shares]);
   }
 
   appsInOrder(path = "") {
@@ -173,13 +177,42 @@ export class SlowScheduler {
 
   freeOn(agent) {
     const held = Resources.sum(this.tasks.filter((task) => task.agent === agent).map(({ resources }) => resources));
-    return slowFree(agent.total, held);
+    return slowFree(agent.total, held.plus(agent.used ?? ""));
+  }
+
+  capacityOf(agent) {
+    return slowFree(agent.total, Resources.from(agent.used ?? ""));
+  }
+
+  /** What is left of `pool` once the wish has had, name by name, as much as it can of what it needs. */
+  heldBackFor(wish, agent, pool) {
+    const isFussy = wish.revocable || wish.disk || wish.fixed || wish.pick || wish.volumes || wish.reserved?.labels;
+    const bare = { ...wish, fixed: undefined, ports: undefined, volumes: undefined };
+    const parts = (wish.volumes ?? []).map((id) => slowTake(pool, { ...bare, amounts: {}, volumes: [id] }));
+    for (const name of NAMES) {
+      const own = name === "ports" ? { ...wish, volumes: undefined } : bare;
+      const amount = wish.amounts[name] ?? 0;
+      if (amount === 0 && !own.fixed && !own.ports) continue;
+      const take = (from, options, count) => slowTake(from, { ...options, amounts: { [name]: count } });
+      let part = take(pool, own, amount) ?? (isFussy ? take(this.capacityOf(agent), own, amount) : undefined);
+      const step = { cpus: 0.5, mem: 32 }[name] ?? 1;
+      for (let less = amount + (own.ports ? 1 : 0); !part && less > 0; less -= step) part = take(pool, bare, less);
+      parts.push(part);
+    }
+    return pool.minus(Resources.sum(parts.filter(Boolean)).nonShared());
+  }
+
+  /** What no reservation needs. */
+  roomOn(agent) {
+    const free = this.freeOn(agent);
+    return agent.reservation ? this.heldBackFor(agent.reservation.wish, agent, free) : free;
   }
 
   /** The task that the request would get out of `pool`. */
   taskFor({ app, wish, count }, agent, pool = this.freeOn(agent)) {
-    const peers = this.tasks.filter((task) => task.wish.group === wish.group);
-    const resources = count > 0 && wish.allows(agent, peers) && slowTake(pool, wish);
+    const isPeer = (task) => task.wish.group === wish.group && (!wish.isOwnGroup || task.app === app);
+    const peers = this.tasks.filter(isPeer);
+    const resources = count > 0 && agent.isActive !== false && wish.allows(agent, peers) && slowTake(pool, wish);
     if (!resources) return undefined;
     const quantities = Quantities.fromResources(resources).toJSON();
     const isWithinMax = pathsDownTo(app.queue).every((path) => {
@@ -199,8 +232,8 @@ export class SlowScheduler {
     request.app.requests = request.app.requests.filter((each) => each.count > 0);
   }
 
-  serve(request, agent) {
-    const task = this.taskFor(request, agent);
+  serve(request, agent, pool) {
+    const task = this.taskFor(request, agent, pool);
     if (task) this.tasks.push(task);
     if (task) this.cancel(request, 1);
     return task;
@@ -209,30 +242,38 @@ export class SlowScheduler {
   mayReserve(app) {
     const { reservation: { agents: fraction = 0.05 } = {} } = this.options;
     const held = this.agents.filter(({ reservation }) => reservation?.app === app).length;
-    return this.options.reservation !== false && held < Math.ceil(fraction * this.agents.length) && this.isShort(app);
+    const agentCount = this.agents.length + this.emptyAgentCount;
+    return this.options.reservation !== false && held < Math.ceil(fraction * agentCount) && this.isShort(app);
+  }
+
+  /** Whether `fair` has apps to order, and nothing to measure them by. */
+  lacksMem() {
+    const isFair = (path) => this.policyOf(path) === "fair";
+    const hasFairApps = this.apps.some(({ queue }) => ["", ...pathsDownTo(queue)].some(isFair));
+    const total = Resources.sum(this.agents.map((agent) => agent.total));
+    return hasFairApps && !total.isEmpty() && !Quantities.fromResources(total).get("mem");
   }
 
   /** Returns the new tasks. It knows nothing of room that `preempt` has made. */
   heartbeat(agent) {
     const { reservation } = agent;
+    const capacity = this.capacityOf(agent);
     const awaited = reservation && this.serve(reservation, agent);
-    if (!awaited && reservation && this.taskFor(reservation, agent, agent.total)) return [];
-    agent.reservation = undefined;
+    if (awaited || (reservation && !this.taskFor(reservation, agent, capacity))) agent.reservation = undefined;
     if (awaited) return [awaited];
 
     const tasks = [];
+    let room = this.roomOn(agent);
+    const mayReserve = (each) => !agent.reservation && this.taskFor(each, agent, capacity) && this.mayReserve(each.app);
     while (tasks.length !== this.options.maxAssign) {
-      const free = this.freeOn(agent);
       const next = this.appsInOrder()
         .flatMap(({ requests }) => requests)
-        .find(
-          (each) =>
-            this.taskFor(each, agent, free) || (this.taskFor(each, agent, agent.total) && this.mayReserve(each.app)),
-        );
-      const task = next && this.serve(next, agent);
-      if (!task) agent.reservation = next;
-      if (!task) break;
-      tasks.push(task);
+        .find((each) => this.taskFor(each, agent, room) || mayReserve(each));
+      if (!next) break;
+      const task = this.serve(next, agent, room);
+      if (task) tasks.push(task);
+      else agent.reservation = next;
+      room = task ? room.minus(task.resources.nonShared()) : this.roomOn(agent);
     }
     return tasks;
   }
