@@ -4,31 +4,39 @@ import { checkLimit, MAX_RANGES } from "../model/limits.js";
 import { readBounds, readRanges } from "./resource-json.js";
 import { checkRange, checkText, parseRanges } from "./values.js";
 
-type RangeSource = { readonly length: number; writeTo(bounds: Uint32Array): void };
+/** Ranges that are checked as they are written out, so that they are gone through only once. */
+class Items {
+  readonly length: number;
+  private readonly items: readonly unknown[];
 
-/** They are checked as they are written out, so that they are gone through only once. */
-function unchecked(items: readonly unknown[]): RangeSource {
-  const { length } = items;
-  checkLimit(length, MAX_RANGES, "ranges");
-  const writeTo = (bounds: Uint32Array): void => {
-    for (let i = 0; i < length; i++) readItem(items[i], i, bounds);
-  };
-  return { length: 2 * length, writeTo };
+  constructor(items: readonly unknown[]) {
+    const { length } = items;
+    checkLimit(length, MAX_RANGES, "ranges");
+    this.length = 2 * length;
+    this.items = items;
+  }
+
+  writeTo(bounds: Uint32Array): void {
+    const { items, length } = this;
+    for (let i = 0; i < length >> 1; i++) readItem(items[i], i, bounds);
+  }
 }
+
+type RangeSource = Pick<Items, "length" | "writeTo">;
 
 function checked(numbers: readonly number[]): RangeSource {
   return { length: numbers.length, writeTo: (bounds) => bounds.set(numbers) };
 }
 
 export function readAnyRanges(input: unknown): RangeSource {
-  if (Array.isArray(input)) return unchecked(input);
-  if (typeof input === "number") return unchecked([input]);
+  if (Array.isArray(input)) return new Items(input);
+  if (typeof input === "number") return new Items([input]);
   if (typeof input === "string") {
     checkText(input);
     const text = input.trim();
     return checked(parseRanges(text.startsWith("[") || text.endsWith("]") ? text : `[${text}]`));
   }
-  if (isIterable(input)) return unchecked(listOf(input));
+  if (isIterable(input)) return new Items(listOf(input));
   // The JSON of empty ranges is {}.
   if (
     isFields(input) &&
