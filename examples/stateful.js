@@ -1,40 +1,65 @@
-// A database that keeps its resources and its data between launches. `agent` stands in for a master's books.
-import { Demand, Resources } from "resource-math";
+// A database that keeps its resources and its data between launches. An Allocator stands in for the master.
+import { Allocator, Demand, OfferPool } from "resource-math";
 
-let agent = Resources.parse("cpus:8;mem:16384;disk:100000;ports:[5000-5999]");
-const nextOffer = () => agent.allocate("db");
-const accept = (...operations) => (agent = nextOffer().apply(operations).unallocate());
+const master = new Allocator();
+master.addAgent("agent-1", "cpus:8;mem:16384;disk:100000;ports:[5000-5999]");
+master.addFramework("db-scheduler", { roles: ["db"] });
 
+const pool = new OfferPool();
+let offerCount = 0;
+
+function receiveOffer() {
+  const [offer] = master.allocate();
+  const { agentId, role, resources } = offer;
+  pool.add({
+    id: `${offerCount++}`,
+    agent_id: agentId,
+    allocation_info: { role },
+    resources: resources.allocate(role),
+  });
+  return offer;
+}
+
+/** What a master does with an ACCEPT call: the operations, then the launches, and it takes back the rest. */
+function accept(offer, { operations, placements }) {
+  const converted = master.apply(offer, operations);
+  for (const { resources } of placements) {
+    master.accept({ ...offer, resources });
+    converted.resources.subtract(resources.unallocate());
+  }
+  master.decline(converted, 0);
+}
+
+function taskEnds(offer, placement) {
+  master.release({ ...offer, resources: placement.resources });
+  pool.release(placement);
+}
+
+// The first launch reserves, creates the volume and starts the task, all in one ACCEPT.
 const labels = { instance: "db-0" };
-const reservation = {
-  type: "DYNAMIC",
-  role: "db",
-  principal: "db-scheduler",
-  labels: { labels: Object.entries(labels).map(([key, value]) => ({ key, value })) },
-};
+const volume = { id: "db-0-data", containerPath: "data" };
+const fresh = new Demand("cpus:2;mem:4096;disk:20000", { ports: { sql: 0 } });
+let offer = receiveOffer();
+const first = pool.reserve(fresh, { labels, principal: "db-admin", volume });
+const [call] = pool.settle().accept;
+console.log(call.operations.map(({ type }) => type).join()); // RESERVE,CREATE
+console.log(call.operations[1].create.volumes[0].disk.persistence); // { id: 'db-0-data', principal: 'db-admin' }
+accept(offer, call);
+taskEnds(offer, first);
 
-// Reserve what it needs, and make a volume of the disk.
-const free = nextOffer().take(new Demand("cpus:2;mem:4096;disk:20000;ports:1", { reserved: "never" }));
-const reserved = free.pushReservation(reservation);
-const volume = Resources.from("disk[db-0-data:data]:20000").pushReservation(reservation).allocate("db");
-accept(
-  { type: "RESERVE", reserve: { resources: reserved.toJSON() } },
-  { type: "CREATE", create: { volumes: volume.toJSON() } },
-);
+// The label keeps the role's other tasks off the reservation.
+offer = receiveOffer();
+console.log(pool.howMany(new Demand("cpus:1"))); // 6
 
-// The label keeps the role's other tasks off it.
-console.log(nextOffer().howMany(new Demand("cpus:1"))); // 6
+// Each later launch asks for it by that label, and gets the same port and volume.
+const relaunch = new Demand("cpus:2;mem:4096", { reserved: { labels }, volumes: [volume.id], ports: { sql: 0 } });
+const again = pool.place(relaunch);
+console.log(relaunch.portsIn(again.resources), again.resources.equals(first.resources)); // { sql: 5000 } true
+accept(offer, pool.settle().accept[0]);
+taskEnds(offer, again);
 
-// Every launch, the first and each one after a failure, gets the same port and volume.
-const database = new Demand("cpus:2;mem:4096", { reserved: { labels }, volumes: ["db-0-data"], ports: { sql: 0 } });
-const first = nextOffer().take(database);
-const again = nextOffer().take(database);
-console.log(database.portsIn(again), again.contains(volume), again.equals(first)); // { sql: 5000 } true true
-
-// Tear it down: destroy the volume, and then unreserve its disk with the rest.
-accept(
-  { type: "DESTROY", destroy: { volumes: again.persistentVolumes().toJSON() } },
-  { type: "UNRESERVE", unreserve: { resources: reserved.toJSON() } },
-);
-console.log(String(agent)); // cpus:8; disk:100000; mem:16384; ports:[5000-5999]
-console.log(nextOffer().shortfall(database).at(-1).missing); // {db-0-data}
+// To remove the service, destroy the volume, and then unreserve its disk with the rest.
+const destroy = { type: "DESTROY", destroy: { volumes: again.resources.persistentVolumes().toJSON() } };
+const unreserve = { type: "UNRESERVE", unreserve: { resources: again.resources.apply(destroy).toJSON() } };
+accept(master.allocate()[0], { operations: [destroy, unreserve], placements: [] });
+console.log(String(master.available("agent-1"))); // cpus:8; disk:100000; mem:16384; ports:[5000-5999]

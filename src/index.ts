@@ -11,6 +11,7 @@ export { type ErrorCode, ResourceError } from "./model/error.js";
 export type * from "./model/json.js";
 export type { HostAttributes, SaveAttributes } from "./offers/hosts.js";
 export { OfferPool, type OfferPoolOptions, type Settlement } from "./offers/offer-pool.js";
+export type { ReserveOptions } from "./offers/reserve.js";
 export { Cluster } from "./placement/cluster.js";
 export type { Placement, RunningTask } from "./placement/leases.js";
 export type { PlaceAllOptions } from "./placement/batches.js";

@@ -1,4 +1,5 @@
 // What a master checks before it lets a framework convert its offer, beyond what `Resources.apply` does.
+import { isVolumeId } from "../formats/disk.js";
 import type { Operation, Step } from "../formats/operations.js";
 import { type Cell, equals, isEmpty, overlaps } from "../kernel/arithmetic.js";
 import { build, descriptorsOf } from "../kernel/entries.js";
@@ -27,10 +28,6 @@ export interface Asker {
   readonly role: string;
   readonly takesShared: boolean;
 }
-
-const LONGEST_ID = 255;
-// eslint-disable-next-line no-control-regex
-const BAD_ID = /^\.{0,2}$|[/\\\x00-\x1f\x7f]/;
 
 function refuse(entry: Entry, reason: string): never {
   return fail("INVALID_OPERATION", `${brief(build([entry]))} ${reason}`);
@@ -96,7 +93,7 @@ const RULES: Readonly<Record<Operation["type"], (step: Step, asker: Asker) => vo
       if (volume?.mode !== "RW" || volume.host_path !== undefined) {
         refuse(entry, `needs a "volume" with the mode RW and no host_path`);
       }
-      if (persistence!.id.length > LONGEST_ID || BAD_ID.test(persistence!.id)) {
+      if (!isVolumeId(persistence!.id)) {
         refuse(entry, "needs a persistence id that could name a directory");
       }
       if (flags & SHARED && !takesShared) refuse(entry, "is shared, which needs the capability SHARED_RESOURCES");

@@ -6,6 +6,14 @@ import { readLabels } from "./reservations.js";
 
 const SOURCE_TYPES = [undefined, "PATH", "MOUNT", "BLOCK", "RAW"] as const;
 const MODES = [undefined, "RW", "RO"] as const;
+const LONGEST_ID = 255;
+// eslint-disable-next-line no-control-regex
+const BAD_ID = /^\.{0,2}$|[/\\\x00-\x1f\x7f]/;
+
+/** Whether a master would create a volume with this id, which names its directory. */
+export function isVolumeId(id: string): boolean {
+  return id.length <= LONGEST_ID && !BAD_ID.test(id);
+}
 
 export function readDisk(value: unknown): DiskJSON {
   const { persistence, volume, source } = present(value, "disk");

@@ -3,7 +3,7 @@ import { id } from "../formats/fields.js";
 import { readOffers } from "../formats/offers.js";
 import { checkFunction, checkOptions, checkSeconds, checkString } from "../model/arguments.js";
 import { fail, show } from "../model/error.js";
-import type { FlatAttributes, AttributesLike } from "../model/json.js";
+import type { AttributesLike, FlatAttributes, OperationJSON } from "../model/json.js";
 import { keepUnproxied, refuseCopy } from "../model/opaque.js";
 import { UNRESERVED } from "../model/roles.js";
 import { howMany, placeAll, type PlaceAllOptions, readBatch } from "../placement/batches.js";
@@ -17,6 +17,7 @@ import type { PooledOffer } from "./bundle.js";
 import { type HostAttributes, Hosts, type PoolHost, type SaveAttributes } from "./hosts.js";
 import { Maintenance } from "./maintenance.js";
 import { Offers } from "./offers.js";
+import { readReserveOptions, type Reservation, reserve, type ReserveOptions } from "./reserve.js";
 import { reachesAside, Stock } from "./stock.js";
 
 /** How an `OfferPool` starts. */
@@ -37,12 +38,13 @@ export interface OfferPoolOptions {
 
 /** What to tell the master: an ACCEPT call for each of `accept`, and one DECLINE call for `decline`. */
 export interface Settlement {
-  accept: { agentId: string; role: string; offerIds: string[]; placements: Placement[] }[];
+  /** `operations` are the RESERVE and CREATE that `reserve` calls for. Send them before the launches. */
+  accept: { agentId: string; role: string; offerIds: string[]; placements: Placement[]; operations: OperationJSON[] }[];
   decline: string[];
 }
 
 interface State {
-  readonly placer: Placer;
+  readonly placer: Placer<Reservation>;
   readonly hosts: Hosts;
   readonly offers: Offers;
   readonly maintenance: Maintenance;
@@ -71,7 +73,7 @@ export class OfferPool {
     checkSeconds(drainSeconds, "drainSeconds");
     if (saveAttributes !== undefined) checkFunction(saveAttributes, "saveAttributes");
     checkFunction(onSaveError, "onSaveError");
-    const placer = new Placer(strategy);
+    const placer = new Placer<Reservation>(strategy);
     placer.overseer = { resolve: ({ forOffers }) => forOffers };
     const hosts = new Hosts(placer, saved, saveAttributes, (error) => report(error, onSaveError));
     const maintenance = new Maintenance(placer, drainSeconds);
@@ -131,6 +133,17 @@ export class OfferPool {
     return this.placerFor(demand).place(demand, reuse)?.placement;
   }
 
+  /**
+   * Places the demand on unreserved resources, or returns undefined if none fit. The placement has them as they will be
+   * once reserved for the offer's role, with the disk as the volume. `settle` gives the operations that make them so.
+   */
+  reserve(demand: Demand, options: ReserveOptions): Placement | undefined {
+    const checked = readReserveOptions(options);
+    const placer = this.placerFor(demand);
+    if (checked.volume) this.state.offers.completeAll();
+    return reserve(placer, demand, checked);
+  }
+
   /** Places all or none: in the order given or else the hardest first, or with `together` on one agent's offers. */
   placeAll(demands: readonly Demand[], options?: PlaceAllOptions): Placement[] | undefined {
     const batch = readBatch(demands, options);
@@ -170,9 +183,17 @@ export class OfferPool {
         offers.remove(bundle, hasWaited, settlement.decline);
         continue;
       }
+      const operations: OperationJSON[] = [];
+      for (const { holder } of placer.leases.on(bundle)) if (holder) operations.push(...holder.operations);
       const placements = placer.leases.launch(bundle);
       const offerIds = offers.remove(bundle, always);
-      settlement.accept.push({ agentId: bundle.host.id, role: bundle.role ?? UNRESERVED, offerIds, placements });
+      settlement.accept.push({
+        agentId: bundle.host.id,
+        role: bundle.role ?? UNRESERVED,
+        offerIds,
+        placements,
+        operations,
+      });
     }
     placer.index.trim();
     return settlement;
@@ -222,7 +243,7 @@ export class OfferPool {
   }
 
   /** The placer, with its sites as this demand must see them now. */
-  private placerFor(demand: Demand): Placer {
+  private placerFor(demand: Demand): Placer<Reservation> {
     const { placer, offers, maintenance, calendar } = this.state;
     checkDemand(demand);
     if (maintenance.isPlanned) maintenance.review(calendar.read().milliseconds);

@@ -73,11 +73,15 @@ function readReserved(reserved: NonNullable<AccessOptions["reserved"]>): AccessO
   if (typeof reserved === "string" && Object.hasOwn(RESERVED_RULES, reserved)) return reserved;
   if (typeof reserved !== "object") refuseArgument("reserved", "first, any, only, never or { labels }", reserved);
   checkOptions(reserved, ["labels"], "reserved");
-  const { labels } = reserved;
+  return { labels: readLabelPairs(reserved.labels) };
+}
+
+/** @internal A checked copy, in order of key. */
+export function readLabelPairs(labels: Readonly<Record<string, string>>): Record<string, string> {
   if (!isRecord(labels)) refuseArgument("labels", `an object such as { service: "db" }`, labels);
   const pairs = Object.entries(labels).sort(([a], [b]) => compareText(a, b));
   for (const [key, value] of pairs) checkString(value, `the label ${show(key)}`);
-  return { labels: Object.fromEntries(pairs) };
+  return Object.fromEntries(pairs);
 }
 
 function readDisk(disk: NonNullable<AccessOptions["disk"]>): AccessOptions["disk"] {

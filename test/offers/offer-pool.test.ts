@@ -55,7 +55,7 @@ describe("OfferPool", (test) => {
     const placement = pool.place(new Demand("cpus:3"));
     const [first, second, third] = offers.map(({ id }) => id.value);
     assert.deepEqual(pool.settle(), {
-      accept: [{ agentId: "a", role: "eng", offerIds: [first, third], placements: [placement] }],
+      accept: [{ agentId: "a", role: "eng", offerIds: [first, third], placements: [placement], operations: [] }],
       decline: [second],
     });
   });

@@ -103,7 +103,14 @@ export function simulateOfferPool(random, steps) {
         const leaving = bundle.offers.filter(({ at }) => placements.length > 0 || clock - at >= keepSeconds * 1000);
         const offerIds = leaving.map(({ id }) => id);
         if (placements.length === 0) expected.decline.push(...offerIds);
-        else expected.accept.push({ agentId: bundle.agent.id, role: bundle.role ?? "*", offerIds, placements });
+        else
+          expected.accept.push({
+            agentId: bundle.agent.id,
+            role: bundle.role ?? "*",
+            offerIds,
+            placements,
+            operations: [],
+          });
         bundle.offers = bundle.offers.filter((offer) => !leaving.includes(offer));
       }
       assert.deepEqual(pool.settle(keepSeconds), expected);
