@@ -130,6 +130,45 @@ const preempting = job((timed) => {
   return `${timed(() => scheduler.preempt()).length} containers`;
 });
 
+const FARM = idsOf("agent", 4000);
+const SMALL_AGENT = "cpus:8;mem:65536";
+
+/** A round of heartbeats over 100 apps' 8,000 requests, which may each name a host. */
+const dataLocal = (isPinned: boolean) =>
+  job((timed) => {
+    const scheduler = new FairScheduler();
+    for (const id of FARM) scheduler.addAgent(id, SMALL_AGENT);
+    for (let app = 0; app < 100; app++) scheduler.addApp(`app${app}`, leafOf(app));
+    for (let i = 0; i < 2 * FARM.length; i++) {
+      const constraints = isPinned ? [{ attribute: "hostname", in: [FARM[(i * 1013) % FARM.length]!] }] : [];
+      scheduler.request(`app${i % 97}`, new Demand("cpus:4;mem:1024", { constraints }));
+    }
+    return `${timed(() => FARM.flatMap((id) => scheduler.heartbeat(id))).length} containers`;
+  });
+
+/** Eight apps fill the farm. A queue with a `min` then asks for 4,000 containers, of so many sizes and apps. */
+const guaranteeing = (sizes: number, requests: number) =>
+  job((timed) => {
+    const options = { queues: { late: { min: "cpus:8000", minSeconds: 0 } } };
+    const small = new Demand("cpus:1;mem:1024");
+    const workload = { options, agents: FARM.length, total: SMALL_AGENT, apps: 8, demandOf: () => small };
+    const { scheduler, agentIds } = setUp(workload);
+    for (const id of agentIds) scheduler.heartbeat(id);
+    for (let size = 0; size < sizes; size++) scheduler.addApp(`late${size}`, "late");
+    for (let i = 0; i < requests; i++) {
+      scheduler.request(`late${i % sizes}`, new Demand({ cpus: 2, mem: 2048 - (i % sizes) }), 4000 / requests);
+    }
+    return `${timed(() => scheduler.preempt()).length} containers`;
+  });
+
+/** The farm joins while 200 queues wait. */
+const joining = (options: FairSchedulerOptions) =>
+  job((timed) => {
+    const { scheduler } = setUp({ options, agents: 0, apps: LEAVES });
+    timed(() => FARM.forEach((id) => scheduler.addAgent(id, SMALL_AGENT)));
+    return `${scheduler.metrics().agents} agents`;
+  });
+
 export const HEARTBEAT_ROWS: Row[] = [
   { name: "heartbeat-10000", contestants: { [OURS]: assigning(APPS) }, expected: "16000 containers, hash 2115297601" },
   { name: "heartbeat-100", contestants: { [OURS]: assigning(100) }, expected: "16000 containers, hash 1317528779" },
@@ -145,4 +184,8 @@ export const HEARTBEAT_ROWS: Row[] = [
   blockedRow("own-port", (app) => ({ fixed: `ports:[${2000 + app}]` }), false),
   neighbourRow("cancel-by-value", cancelling(false), cancelling(true), { expected: "0 pending" }),
   { name: "preempt-4000", contestants: { [OURS]: preempting }, expected: "4000 containers" },
+  neighbourRow("heartbeat-data-local", dataLocal(true), dataLocal(false), { expected: "8000 containers" }),
+  neighbourRow("preempt-200-demands", guaranteeing(200, 200), guaranteeing(1, 1), { expected: "8000 containers" }),
+  neighbourRow("preempt-request-each", guaranteeing(1, 4000), guaranteeing(1, 1), { expected: "8000 containers" }),
+  neighbourRow("agents-with-deadlines", joining(WATCHED), joining({}), { expected: "4000 agents" }),
 ];
