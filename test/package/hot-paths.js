@@ -105,6 +105,29 @@ function fullHeartbeats(policy) {
   };
 }
 
+/** One agent holds room for a promise and one for a reservation, while containers that name them come and go. */
+function heldHeartbeats() {
+  const scheduler = new FairScheduler({
+    queues: { p: { max: "cpus:99" }, "p/owed": { min: "gpus:1", minSeconds: 0 } },
+  });
+  for (const id of AGENT_IDS) scheduler.addAgent(id, "cpus:4;gpus:1;ports:[1-9]");
+  const ids = AGENT_IDS.slice(0, 2);
+  const constraints = [{ attribute: "hostname", in: ids }];
+  for (const app of ["hog", "owed", "large", "small"]) scheduler.addApp(app, `p/${app}`);
+  for (const agentId of ids) scheduler.restore({ appId: "hog", agentId, resources: "gpus:1" });
+  scheduler.request("owed", new Demand("cpus:1;gpus:1", { constraints }));
+  scheduler.request("large", new Demand("cpus:1;gpus:1", { constraints, fixed: "ports:[1]" }));
+  scheduler.preempt();
+  scheduler.request("small", new Demand("cpus:1;ports:1", { constraints }), 1e9);
+  const containers = [];
+  let turn = 0;
+  return () => {
+    scheduler.heartbeat(ids[(turn ^= 1)], containers);
+    for (let i = 0; i < containers.length; i++) scheduler.release(containers[i]);
+    return containers.length === 3 ? 3 : NaN;
+  };
+}
+
 const anyPorts = (options) => new Demand("cpus:0.5;mem:512;ports:2", options);
 const constraints = [
   { attribute: "rack", notIn: ["0"] },
@@ -157,6 +180,7 @@ export const HOT_PATHS = {
     declines(0, { total: `${AGENT};cpus(role2):1`, quota: { guarantees: "cpus:100", limits: "cpus:110" } }),
   "Allocator: allocate and decline with filters": () => declines(1e6),
   "FairScheduler: heartbeat and release": heartbeats,
+  "FairScheduler: around a promise and a reservation": heldHeartbeats,
   "FairScheduler: a full cluster, drf": () => fullHeartbeats("drf"),
   "FairScheduler: a full cluster, fair": () => fullHeartbeats("fair"),
 };
