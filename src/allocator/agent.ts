@@ -32,3 +32,14 @@ export class Agent {
     this.attributes = attributes;
   }
 }
+
+/** Takes an item out of one of an agent's lists, which are short, and returns the list's new first item. */
+export function unlink<T extends { nextOnAgent: T | undefined }>(first: T, item: T): T | undefined {
+  const rest = item.nextOnAgent;
+  item.nextOnAgent = undefined;
+  if (first === item) return rest;
+  let before = first;
+  while (before.nextOnAgent !== item) before = before.nextOnAgent!;
+  before.nextOnAgent = rest;
+  return first;
+}

@@ -4,7 +4,7 @@ import { Cell, contains, copy, equals } from "../kernel/arithmetic.js";
 import { Chain, Link } from "../runtime/chain.js";
 import { Pile } from "../runtime/pile.js";
 import type { Clock } from "../runtime/clock.js";
-import type { Agent } from "./agent.js";
+import { type Agent, unlink } from "./agent.js";
 import type { Books } from "./books.js";
 
 export class FilterGroup {
@@ -14,7 +14,7 @@ export class FilterGroup {
   size = 0;
   /** Undefined once the agent is removed. */
   agent: Agent | undefined = undefined;
-  next: FilterGroup | undefined = undefined;
+  nextOnAgent: FilterGroup | undefined = undefined;
 
   has(bit: number): boolean {
     return bit >> 5 < this.bits.length && (this.bits[bit >> 5]! & (1 << bit)) !== 0;
@@ -40,7 +40,7 @@ export class ClientFilters {
 /** Fills `into` with the agent's groups that refuse all of these resources. */
 export function findCovering(agent: Agent, resources: Cell, into: Pile<FilterGroup>): void {
   into.truncate(0);
-  for (let group = agent.firstFilterGroup; group !== undefined; group = group.next) {
+  for (let group = agent.firstFilterGroup; group !== undefined; group = group.nextOnAgent) {
     if (contains(group.resources, resources)) into.push(group);
   }
 }
@@ -106,7 +106,7 @@ export class DeclineFilters {
 
   /** The clients' references to the agent's groups are swept in bulk, once they outnumber the live ones. */
   forget(agent: Agent): void {
-    for (let group = agent.firstFilterGroup; group !== undefined; group = group.next) {
+    for (let group = agent.firstFilterGroup; group !== undefined; group = group.nextOnAgent) {
       group.agent = undefined;
       this.count -= group.size;
       this.orphanCount += group.size;
@@ -150,24 +150,18 @@ export class DeclineFilters {
 
   private groupFor(agent: Agent, resources: Cell): FilterGroup {
     let group = agent.firstFilterGroup;
-    while (group !== undefined && !equals(group.resources, resources)) group = group.next;
+    while (group !== undefined && !equals(group.resources, resources)) group = group.nextOnAgent;
     if (group !== undefined) return group;
     group = this.spareGroups.pop() ?? new FilterGroup();
     copy(resources, group.resources);
     group.agent = agent;
-    group.next = agent.firstFilterGroup;
+    group.nextOnAgent = agent.firstFilterGroup;
     return (agent.firstFilterGroup = group);
   }
 
   private retire(group: FilterGroup, agent: Agent): void {
-    let before = agent.firstFilterGroup!;
-    if (before === group) {
-      agent.firstFilterGroup = group.next;
-    } else {
-      while (before.next !== group) before = before.next!;
-      before.next = group.next;
-    }
-    group.agent = group.next = undefined;
+    agent.firstFilterGroup = unlink(agent.firstFilterGroup!, group);
+    group.agent = undefined;
     if (this.spareGroups.size < 2 * this.books.agents.size + 64) this.spareGroups.push(group);
   }
 }

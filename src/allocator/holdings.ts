@@ -1,7 +1,7 @@
 import { isEmpty, NOTHING } from "../kernel/arithmetic.js";
 import type { Link } from "../runtime/chain.js";
 import { Pile } from "../runtime/pile.js";
-import type { Agent } from "./agent.js";
+import { type Agent, unlink } from "./agent.js";
 import type { Client } from "./roles.js";
 
 /** What one framework holds in one role on one agent. */
@@ -66,16 +66,10 @@ export class Holdings {
 
   close(holding: Holding): void {
     const { agent, client } = holding;
-    let before = agent.firstHolding!;
-    if (before === holding) {
-      agent.firstHolding = holding.nextOnAgent;
-    } else {
-      while (before.nextOnAgent !== holding) before = before.nextOnAgent!;
-      before.nextOnAgent = holding.nextOnAgent;
-    }
+    agent.firstHolding = unlink(agent.firstHolding!, holding);
     client.holdings.remove(holding);
     // A spare must not keep a departed agent or framework alive.
-    holding.nextOnAgent = holding.client = holding.agent = undefined!;
+    holding.client = holding.agent = undefined!;
     holding.isMatchedByName = false;
     this.spare.push(holding);
     this.spare.truncate(4 * this.agents.size + 64);

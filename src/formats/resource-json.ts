@@ -1,5 +1,5 @@
 // Reading and validating Mesos's `Resource` objects.
-import { type Fields, isFields } from "../model/arguments.js";
+import { type Fields, isFields, isRecord } from "../model/arguments.js";
 import { type Entry, quantityNamed, rangesNamed, withParts } from "../model/descriptor.js";
 import { amountEntry, pushItems, rangesEntry, scalarEntry } from "../model/entries.js";
 import { fail, rethrowAt, show } from "../model/error.js";
@@ -14,7 +14,6 @@ import { readStack } from "./reservations.js";
 import { checkItems, checkRange, checkScalar } from "./values.js";
 
 const TYPES = ["SCALAR", "RANGES", "SET"] as const;
-const WITH_OPTIONAL_TEXT = ["reservation", "reservations", "allocation_info", "disk"];
 /** As in `disk.source.metadata.labels[0]`. */
 const DEEPEST_TEXT = 5;
 
@@ -45,8 +44,6 @@ export function readResource(value: unknown, reading: Reading, entries: Entry[])
     if (field === "name") name = given;
     else if (field === "type") typed = given;
     else if (field === "scalar") scalar = given;
-    else if (field === "allocation_info") allocated = given;
-    else if (field === "reservations") reservations = given;
     else if (field === "ranges") ranges = given;
     else if (field === "disk") disk = given;
     else if (field === "role") role = given;
@@ -54,10 +51,23 @@ export function readResource(value: unknown, reading: Reading, entries: Entry[])
     else if (field === "set") set = given;
     else if (field === "revocable") revocable = given;
     else if (field === "shared") shared = given;
-    else if (field === "provider_id") provider = given;
-    else isDecoded ||= field[0] !== "$" && protoName(field) !== field;
+    else {
+      const proto = protoName(field);
+      if (proto === "allocation_info") allocated ??= given;
+      else if (proto === "reservations") reservations ??= given;
+      else if (proto === "provider_id") provider ??= given;
+      else continue;
+      isDecoded ||= proto !== field;
+    }
   }
-  if (isDecoded || (typeof typed === "number" && role != null)) return readResource(asJSON(resource), reading, entries);
+  // ts-proto and google-protobuf write out a default for each absent field, so both of these are always there.
+  if (role != null && reservations != null && (isDecoded || typeof typed === "number") && isRecord(resource)) {
+    if (role === UNRESERVED && list(reservations, "reservations").length > 0) role = undefined;
+    reservation = withoutEmptyText(reservation);
+    reservations = withoutEmptyText(reservations);
+    allocated = withoutEmptyText(allocated);
+    disk = withoutEmptyText(disk);
+  }
 
   const type = choice(typed ?? resource.type, "type", TYPES);
   const plain = type === "RANGES" ? rangesNamed(readName(name)) : quantityNamed(readName(name));
@@ -82,25 +92,16 @@ export function readResource(value: unknown, reading: Reading, entries: Entry[])
   else pushItems(entries, descriptor, checkItems(readItems(set)));
 }
 
-/** What a protobuf library decoded, as Mesos would have written it. */
-function asJSON(resource: Fields): Fields {
-  const json: Record<string, unknown> = { ...present(resource, "a resource") };
-  json.type = choice(resource.type, "type", TYPES);
-  // ts-proto and google-protobuf write out a default for each absent field, so both of these are always there.
-  if (!json.role || !json.reservations || Object.getPrototypeOf(resource) !== Object.prototype) return json;
-  if (json.role === UNRESERVED && list(json.reservations, "reservations").length > 0) json.role = undefined;
-  for (const field of WITH_OPTIONAL_TEXT) json[field] &&= withoutEmptyText(json[field], DEEPEST_TEXT);
-  return json;
-}
-
-function withoutEmptyText(value: unknown, depth: number): unknown {
-  if (typeof value !== "object" || value === null || depth === 0) return value;
-  if (Array.isArray(value)) return value.map((item) => withoutEmptyText(item, depth - 1));
-  const copy: Record<string, unknown> = { ...value };
-  // A label's key is required, so an empty one was really given.
-  for (const name in copy)
-    copy[name] = copy[name] === "" && name !== "key" ? null : withoutEmptyText(copy[name], depth - 1);
-  return copy;
+/** Only what holds empty text is copied. A label's key is required, so an empty one was really given. */
+function withoutEmptyText(value: unknown, depth = DEEPEST_TEXT): unknown {
+  if (typeof value !== "object" || value === null || depth === 0) return value === "" ? undefined : value;
+  if (Array.isArray(value)) return value.length === 0 ? value : value.map((item) => withoutEmptyText(item, depth - 1));
+  let fields = value as Record<string, unknown>;
+  for (const name in value) {
+    const kept = name === "key" ? fields.key : withoutEmptyText(fields[name], depth - 1);
+    if (kept !== fields[name]) (fields = fields === value ? { ...value } : fields)[name] = kept;
+  }
+  return fields;
 }
 
 function readName(value: unknown): string {

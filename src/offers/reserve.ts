@@ -13,6 +13,7 @@ import type { OperationJSON, ResourceJSON } from "../model/json.js";
 import { UNRESERVED } from "../model/roles.js";
 import type { Placement } from "../placement/leases.js";
 import type { Placer } from "../placement/placer.js";
+import type { Site } from "../placement/site.js";
 import { readLabelPairs } from "../resources/access.js";
 import type { Demand } from "../resources/demand.js";
 import { Resources } from "../resources/resources.js";
@@ -34,6 +35,8 @@ export interface Reservation {
   readonly operations: readonly OperationJSON[];
   readonly volumeId: string | undefined;
 }
+
+const RESERVABLE = { signature: "reservable", passes: ({ role }: Site) => role !== UNRESERVED };
 
 /** @internal A checked copy. */
 export function readReserveOptions(options: ReserveOptions): ReserveOptions {
@@ -61,9 +64,9 @@ export function reserve(placer: Placer<Reservation>, demand: Demand, options: Re
   const roleOn = (bundle: Bundle): string | undefined => bundle.role ?? demand.wanted.options.role;
   const passedOver: Bundle[] = [];
   try {
-    for (let bundle; (bundle = placer.search.find(unreserved) as Bundle | undefined);) {
-      const role = roleOn(bundle) ?? UNRESERVED;
-      if (role !== UNRESERVED && (!volume || canCreate(placer, bundle, role, volume.id))) {
+    for (let bundle; (bundle = placer.search.find(unreserved, RESERVABLE) as Bundle | undefined);) {
+      const role = roleOn(bundle);
+      if (role !== undefined && (!volume || canCreate(placer, bundle, role, volume.id))) {
         const { resources, operations } = convert(chosen, role, options);
         const lease = placer.hold({}, bundle, chosen, demand, unreserved);
         lease.holder = { operations, volumeId: volume?.id };

@@ -29,8 +29,10 @@ export class Search {
     this.ranking = ranking;
   }
 
-  find(demand: Demand): Site | undefined {
+  /** `among` is a test of a site's description, whose answers are kept under its signature. */
+  find(demand: Demand, among?: { signature: string; passes: (site: Site) => boolean }): Site | undefined {
     this.criteria.beginFor(demand);
+    if (among !== undefined) this.criteria.require(this.index.filters.passing(among.signature, among.passes));
     this.takes.recall(demand.wanted);
     return this.leastUsed(demand, undefined);
   }
