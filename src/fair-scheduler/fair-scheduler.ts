@@ -196,6 +196,7 @@ export class FairScheduler {
   heartbeat(agentId: string, reuse?: Container[]): Container[] {
     checkReusable(reuse);
     const agent = lookUp(FairScheduler.#begin(this).agents, agentId, "agent");
+    if (!reuse?.length && this.#heartbeats.isIdle(agent)) return reuse ?? [];
     return this.#decide(beat, this.#heartbeats, agent, reuse ?? []);
   }
 

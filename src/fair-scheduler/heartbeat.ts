@@ -30,6 +30,12 @@ export class Heartbeats {
     this.maxAssign = maxAssign;
   }
 
+  /** Whether nothing has changed since a heartbeat there found nothing, as on most. */
+  isIdle({ promises, reservation, searchedAt }: FairAgent): boolean {
+    const { stamps } = this.books;
+    return promises.size === 0 && reservation === undefined && !stamps.isWorthSearching(stamps.root, searchedAt);
+  }
+
   /** Fills `containers`. If that fails midway, on an overflow or in the caller's code, all of it is undone. */
   run(agent: FairAgent, containers: Container[]): Container[] {
     const { books, grants, served, promises } = this;

@@ -1,7 +1,7 @@
 import { ShareNode } from "../fairness/share-tree.js";
 import { Cell, NOTHING } from "../kernel/arithmetic.js";
 import { NO_SHARE } from "../kernel/shares.js";
-import { Chain, Link } from "../runtime/chain.js";
+import { Chain, type Link } from "../runtime/chain.js";
 import type { Limits } from "../resources/limits.js";
 import type { Grant } from "./containers.js";
 import { Floors } from "./floors.js";
@@ -71,12 +71,14 @@ export class Queue extends QueueTreeNode {
   }
 }
 
-export class App extends QueueTreeNode {
+export class App extends QueueTreeNode implements Link<App> {
   declare readonly parent: Queue;
   readonly id: string;
-  readonly link = new Link<App>(this);
+  readonly value = this;
+  previous: Link<App> | undefined = undefined;
+  next: Link<App> | undefined = undefined;
   readonly unpinned = new Chain<Request>();
-  readonly pinned = new Chain<Request>();
+  pinned: Chain<Request> | undefined = undefined;
   readonly grants = new Chain<Grant>();
   /** Its requests by their demand's signature, oldest first. Only an app that cancels has this. */
   requestsByValue: Map<string, Chain<Request>> | undefined = undefined;
@@ -92,7 +94,7 @@ export class App extends QueueTreeNode {
 
   /** Oldest first. */
   requests(): Request[] {
-    return [...this.unpinned.toArray(), ...this.pinned.toArray()].sort((a, b) => a.serial - b.serial);
+    return [...this.unpinned.toArray(), ...(this.pinned?.toArray() ?? [])].sort((a, b) => a.serial - b.serial);
   }
 }
 

@@ -1,7 +1,8 @@
 // One call of `preempt`. It plays the future out on the books, with victims gone and their room assigned, so that
 // order, shares, `max` and constraints are judged as a heartbeat would judge them. It then undoes all that.
-import { type Cell, contains, minus, NOTHING, plus } from "../kernel/arithmetic.js";
+import { type Cell, contains, isEmpty, minus, NOTHING, plus } from "../kernel/arithmetic.js";
 import { cappedTo, namesIn, quantitiesOf } from "../kernel/queries.js";
+import type { FairAgent } from "./agents.js";
 import type { FairBooks } from "./books.js";
 import type { Container, Grant } from "./containers.js";
 import type { App, Queue, QueueTreeNode } from "./nodes.js";
@@ -28,8 +29,8 @@ class Planner {
   private readonly exhausted = new Set<QueueTreeNode>();
   /** Each app's requests that may yet be served, oldest last. */
   private readonly untried = new Map<App, Request[]>();
-  /** The amounts that found no room, by all else that decided it. Larger ones will find none. */
-  private readonly hopeless = new Map<string, Cell[]>();
+  /** The starved queues that a request has found no room for. */
+  private readonly thwarted = new Set<Queue>();
 
   constructor(books: FairBooks, rehearsal: Rehearsal) {
     this.books = books;
@@ -39,7 +40,10 @@ class Planner {
 
   plan(): void {
     while (this.serveOneIn(this.books.queues.root, []));
-    for (const victim of [...this.rehearsal.named].reverse()) this.spareIfNeedless(victim);
+    const { assigned, named } = this.rehearsal;
+    const requests = [...new Set(assigned.values())];
+    const movable = new Set(requests.filter(({ demand }) => this.rooms.mayHaveFree(demand.wanted.quantities)));
+    for (const victim of [...named].reverse()) this.spareIfNeedless(victim, movable);
   }
 
   /** `around` lists the starved queues around this one, outermost first. */
@@ -69,17 +73,15 @@ class Planner {
 
   private serve(request: Request, starved: Queue): boolean {
     const { rehearsal } = this;
-    const { quantities } = request.demand.wanted;
-    const debt = request.count > 0 && this.books.starvation.debtTo(starved, quantities);
+    const debt = request.count > 0 && this.books.starvation.debtTo(starved, request.demand.wanted.quantities);
     if (!debt) return false;
-    const key = `${starved.path} ${request.app.parent.path} ${debt} ${request.counted.groupSignature} ${request.terms}`;
-    if (this.hopeless.size > 0 && this.hopeless.get(key)?.some((failed) => contains(quantities, failed))) return false;
+    const mostHarm = MOST_HARM[debt];
+    if (this.thwarted.has(starved) && !request.pins && !this.hasRoomForAnyFloor(starved, mostHarm)) return false;
     const forMax: Grant[] = [];
-    const room =
-      this.getUnderMax(request, starved, MOST_HARM[debt], forMax) && this.findRoom(request, starved, MOST_HARM[debt]);
+    const room = this.getUnderMax(request, starved, mostHarm, forMax) && this.findRoom(request, starved, mostHarm);
     if (!room) {
       for (const victim of forMax) rehearsal.spare(victim);
-      this.hopeless.set(key, [...(this.hopeless.get(key) ?? []), quantities]);
+      this.thwarted.add(starved);
       return false;
     }
     for (const victim of room.victims) rehearsal.name(victim);
@@ -94,14 +96,9 @@ class Planner {
       if (full === undefined) return true;
       if (!full.max!.leaveRoomFor(quantities, starved.usage)) return false;
       const excess = excessOf(full, quantities);
-      const room = this.rooms.find({
-        key: `${starved.path} ${mostHarm} under ${full.path} ${namesIn(excess).join()}`,
-        quantities: NOTHING,
-        starved,
-        mostHarm,
-        isMet: () => !contains(excessOf(full, quantities), excess),
-        mayBeMet: () => true,
-      });
+      const key = `${starved.path} ${mostHarm} under ${full.path} ${namesIn(excess).join()}`;
+      const isMet = (): boolean => !contains(excessOf(full, quantities), excess);
+      const room = this.rooms.find({ key, starved, mostHarm, isMet });
       if (room === undefined) return false;
       this.rehearsal.name(room.victims[0]!);
       named.push(room.victims[0]!);
@@ -109,33 +106,38 @@ class Planner {
   }
 
   private findRoom(request: Request, starved: Queue, mostHarm: number): Room | undefined {
-    const { fitter } = this.books;
     const { app, counted, pins } = request;
-    return this.rooms.find(
-      {
-        key: `${starved.path} ${mostHarm} ${app.parent.hasMaxAround ? app.parent.path : ""} ${counted.signature}`,
-        quantities: counted.wanted.quantities,
-        starved,
-        mostHarm,
-        isMet: (agent) => fitter.take(request, agent) !== undefined,
-        mayBeMet: ({ site, capacity }) => fitter.choose(counted, site, capacity) !== undefined,
-      },
-      pins?.flatMap(({ lane }) => [...lane.agents]),
-    );
+    // Siblings find the same room, unless one could take the other's containers.
+    const isApart = mostHarm === MOST_HARM.min && !isEmpty(starved.usage);
+    const scope = `${isApart ? starved.path : `${starved.parent?.path}/`} ${app.parent.hasMaxAround && app.parent.path}`;
+    const key = `${scope} ${mostHarm} ${counted.signature}`;
+    const isMet = (agent: FairAgent): boolean => this.books.fitter.take(request, agent) !== undefined;
+    const agents = pins?.flatMap(({ lane }) => [...lane.agents]);
+    return this.rooms.find({ key, starved, mostHarm, demand: counted, needs: counted.wanted, isMet }, agents);
+  }
+
+  /** A search that fails has tried every agent. This one can fail for all of the queue's requests at once. */
+  private hasRoomForAnyFloor(starved: Queue, mostHarm: number): boolean {
+    for (let i = 0; i < starved.floors.size; i++) {
+      const needs = starved.floors.at(i);
+      const { demand } = needs;
+      const isMet = ({ site }: FairAgent): boolean => !!this.books.fitter.choose(demand!, site, site.free, needs);
+      const key = `${starved.path} ${mostHarm} floor ${i}`;
+      if (!demand || this.rooms.find({ key, starved, mostHarm, demand, needs, isMet })) return true;
+    }
+    return false;
   }
 
   /** Later victims may have left enough over, on its agent or on others, for the containers that it was named for. */
-  private spareIfNeedless(victim: Grant): void {
-    const { books, rehearsal, rooms } = this;
+  private spareIfNeedless(victim: Grant, movable: ReadonlySet<Request | undefined>): void {
+    const { books, rehearsal } = this;
     const { agent, app, lease } = victim;
     if (app.parent.hasMaxAround && books.fitter.maxPassed(app.parent, quantitiesOf(lease.resources))) return;
     const hasRoom = (): boolean => contains(agent.site.free, lease.resources);
-    const movable = books.containers.on(agent).filter((grant) => {
-      const request = rehearsal.assigned.get(grant);
-      return request !== undefined && rooms.mayHaveFree(request.demand.wanted.quantities);
-    });
+    const isMovable = (grant: Grant): boolean => movable.has(rehearsal.assigned.get(grant));
+    const grants = movable.size > 0 ? books.containers.on(agent).filter(isMovable) : [];
     const displaced: Request[] = [];
-    while (!hasRoom() && movable.length > 0) displaced.unshift(rehearsal.unassign(movable.pop()!));
+    while (!hasRoom() && grants.length > 0) displaced.unshift(rehearsal.unassign(grants.pop()!));
     if (hasRoom()) {
       rehearsal.spare(victim);
       const moved = displaced.flatMap((request) => {

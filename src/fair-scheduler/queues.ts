@@ -104,7 +104,7 @@ export class Queues {
     const app = new App(leaf, id);
     this.tree.attach(app);
     this.apps.set(id, app);
-    leaf.apps.append(app.link);
+    leaf.apps.append(app);
     this.countApps(leaf, 1);
   }
 
@@ -113,7 +113,7 @@ export class Queues {
     this.stamps.noteEasing(app.parent);
     this.tree.detach(app);
     this.apps.delete(app.id);
-    app.parent.apps.remove(app.link);
+    app.parent.apps.remove(app);
     this.countApps(app.parent, -1);
   }
 

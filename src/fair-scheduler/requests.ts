@@ -57,7 +57,7 @@ export class Requests {
   }
 
   add(app: App, demand: Demand, count: number): void {
-    const [unpinned, pinned] = [app.unpinned.last?.value, app.pinned.last?.value];
+    const [unpinned, pinned] = [app.unpinned.last?.value, app.pinned?.last?.value];
     const newest = (pinned?.serial ?? 0) > (unpinned?.serial ?? 0) ? pinned : unpinned;
     const same = newest?.demand === demand && Number.isSafeInteger(newest.count + count) ? newest : undefined;
     if (demand.wanted.names.length === 0 && demand.affinity.caps.length === 0) {
@@ -105,7 +105,7 @@ export class Requests {
     if (request.count > 0 || request.serial === 0) return;
     const { app, pins } = request;
     request.serial = 0;
-    (pins ? app.pinned : app.unpinned).remove(request);
+    (pins ? app.pinned! : app.unpinned).remove(request);
     if (pins === undefined) app.spareRequest = request;
     for (let i = 0; pins !== undefined && i < pins.length; i++) {
       const { lane, link } = pins[i]!;
@@ -124,7 +124,7 @@ export class Requests {
     request.pins = lanes?.map((lane) => ({ lane, link: new Link(request) }));
     request.pins?.forEach(({ lane, link }) => lane.append(link));
     request.serial = ++this.everListed;
-    (request.pins ? app.pinned : app.unpinned).append(request);
+    (request.pins ? (app.pinned ??= new Chain()) : app.unpinned).append(request);
     index(request);
     return request;
   }

@@ -1,6 +1,6 @@
 // Which agent to make room on: the one with the least harm, then the fewest victims, then the newest. The agents are
 // the leaves of a binary tree of bounds, so that few are tried, however many different demands there are.
-import { add, Cell, clone, contains, isEmpty, minus, NOTHING, overlaps, plus, subtract } from "../kernel/arithmetic.js";
+import { Cell, clone, contains, isEmpty, minus, NOTHING, overlaps, plus, subtract } from "../kernel/arithmetic.js";
 import { quantitiesOf } from "../kernel/queries.js";
 import type { FairAgent } from "./agents.js";
 import type { Grant } from "./containers.js";
@@ -24,10 +24,9 @@ class Bounds {
   free = NOTHING;
   /** The most of each name that one container holds. */
   largest = NOTHING;
-  /** The harm and age of the cheapest container. */
+  /** The harm and age of the cheapest container, and the most containers on one agent that do so little harm. */
   cheapest = Infinity;
-  /** The most that one agent can free with its least harmful containers. */
-  spare = NOTHING;
+  spareCount = 0;
   /** By goal, what trying has shown a room here to cost at least. */
   learned: Map<string, number> | undefined = undefined;
 }
@@ -83,13 +82,16 @@ export class Rooms {
   }
 
   private tryAgent(leaf: Bounds, goal: Goal): number {
+    const { agent, candidates } = leaf;
+    const { fitter } = this.rehearsal.books;
+    if (!agent || (goal.demand && !fitter.choose(goal.demand, agent.site, agent.capacity, goal.needs))) return Infinity;
     if (--this.triesLeft < 0 && this.best !== undefined) {
       this.costToBeat = Math.min(this.costToBeat, this.best.harm > LEAVES_APP_SHORT ? this.best.harm * PER_HARM : 1);
     }
     const mostHarm = Math.min(goal.mostHarm, Math.floor((this.costToBeat - 2) / PER_HARM));
-    const room = leaf.agent && findVictims(leaf.agent, leaf.candidates, { ...goal, mostHarm }, this.rehearsal);
+    const room = findVictims(agent, candidates, { ...goal, mostHarm }, this.rehearsal);
     const isDearer = room === undefined || room.harm * PER_HARM > leaf.cheapest;
-    if (isDearer && judgeAgain(leaf.candidates, this.rehearsal)) {
+    if (isDearer && judgeAgain(candidates, this.rehearsal)) {
       this.update(leaf);
       return this.search(leaf, goal);
     }
@@ -101,14 +103,14 @@ export class Rooms {
   }
 
   /** No room here costs less. */
-  private hope({ free, largest, cheapest, spare, learned }: Bounds, { key, quantities }: Goal): number {
-    const lack = minus(quantities, free, this.scratch);
-    const least = contains(spare, lack) ? cheapest : (Math.floor(cheapest / PER_HARM) + 1) * PER_HARM;
+  private hope({ free, largest, cheapest, spareCount, learned }: Bounds, { key, needs }: Goal): number {
     let count = 0;
+    const lack = minus(needs?.quantities ?? NOTHING, free, this.scratch);
     for (; !isEmpty(lack) && count < MAX_COUNTED; count++) {
       if (!overlaps(lack, largest)) return Infinity;
       subtract(lack, largest);
     }
+    const least = count <= spareCount ? cheapest : (Math.floor(cheapest / PER_HARM) + 1) * PER_HARM;
     return Math.max(count > 0 ? least + count * PER_VICTIM : 0, learned?.get(key) ?? 0);
   }
 
@@ -125,44 +127,38 @@ export class Rooms {
       const { books, assigned } = this.rehearsal;
       this.leaves.set((bounds.agent = agents[0]), bounds);
       bounds.candidates = books.containers.on(bounds.agent).filter((grant) => !assigned.has(grant) && !grant.isVictim);
-      for (const grant of bounds.candidates) grant.harm = 0;
+      for (const grant of bounds.candidates) {
+        grant.harm = 0;
+        const quantities = quantitiesOf(grant.lease.resources, this.scratch);
+        if (!contains(bounds.largest, quantities)) bounds.largest = greater(bounds.largest, clone(quantities));
+      }
     }
     this.update(bounds);
     return bounds;
   }
 
   private catchUp(): void {
-    for (const agent of this.rehearsal.changed) {
-      this.update(this.leaves.get(agent)!);
-    }
+    for (const agent of this.rehearsal.changed) this.update(this.leaves.get(agent)!);
     this.rehearsal.changed.clear();
   }
 
   /** Does those above it as well. */
   private update(bounds: Bounds): void {
-    if (bounds.halves) {
-      const [a, b] = bounds.halves;
+    const { halves, agent, candidates, parent } = bounds;
+    if (halves) {
+      const [a, b] = halves;
       bounds.free = greater(a.free, b.free);
       bounds.largest = greater(a.largest, b.largest);
       bounds.cheapest = Math.min(a.cheapest, b.cheapest);
-      bounds.spare = greater(a.spare, b.spare);
-    } else this.measure(bounds);
-    bounds.learned = undefined;
-    if (bounds.parent) this.update(bounds.parent);
-  }
-
-  private measure(leaf: Bounds): void {
-    const { agent, candidates } = leaf;
-    if (agent?.site.isOpen) leaf.free = quantitiesOf(agent.site.free);
-    if (candidates[0] === undefined) return;
-    candidates.sort((a, b) => a.harm - b.harm || b.serial - a.serial);
-    leaf.cheapest = this.costOf(candidates[0], candidates[0].harm);
-    leaf.spare = new Cell();
-    for (const { lease, harm } of candidates) {
-      const quantities = quantitiesOf(lease.resources, this.scratch);
-      if (!contains(leaf.largest, quantities)) leaf.largest = greater(leaf.largest, clone(quantities));
-      if (harm === candidates[0].harm) add(leaf.spare, quantities);
+      bounds.spareCount = Math.max(a.spareCount, b.spareCount);
+    } else {
+      const [first] = candidates.sort((a, b) => a.harm - b.harm || b.serial - a.serial);
+      bounds.free = agent?.site.isOpen ? quantitiesOf(agent.site.free) : NOTHING;
+      bounds.cheapest = first ? this.costOf(first, first.harm) : Infinity;
+      bounds.spareCount = candidates.filter(({ harm }) => harm === first!.harm).length;
     }
+    bounds.learned = undefined;
+    if (parent) this.update(parent);
   }
 }
 

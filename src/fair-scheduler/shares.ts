@@ -27,7 +27,7 @@ export class Shares {
   isShort(app: App): boolean {
     const leaf = app.parent;
     const isFifo = this.books.queues.policyOf(leaf) === "fifo";
-    if (isFifo && leaf.apps.first !== app.link) return false;
+    if (isFifo && leaf.apps.first !== app) return false;
     return isBelow(app.usage, this.of(leaf, "fair"), this.yardstickIn(leaf), isFifo ? 1 : leaf.appCount);
   }
 

@@ -1,7 +1,9 @@
 // Which containers on one agent should go, and what harm that does.
 import { isAtOrBelow } from "../fairness/share-tree.js";
-import { type Cell, equals, plus } from "../kernel/arithmetic.js";
+import { equals, plus } from "../kernel/arithmetic.js";
 import { quantitiesOf } from "../kernel/queries.js";
+import type { Needs } from "../kernel/take.js";
+import type { Demand } from "../resources/demand.js";
 import type { FairAgent } from "./agents.js";
 import type { Containers, Grant } from "./containers.js";
 import type { Queue } from "./nodes.js";
@@ -21,13 +23,13 @@ const SECOND_TRIES = 16;
 export interface Goal {
   /** Equal for goals that every agent meets alike. */
   readonly key: string;
-  /** The least that is free where it is met. */
-  readonly quantities: Cell;
+  /** What must fit where it is met, unless any agent will do. */
+  readonly demand?: Demand;
+  readonly needs?: Needs;
   /** No victim is in this queue, and the queues around it do not lose. */
   readonly starved: Queue;
   readonly mostHarm: number;
   readonly isMet: (agent: FairAgent) => boolean;
-  readonly mayBeMet: (agent: FairAgent) => boolean;
 }
 
 export interface Room {
@@ -55,7 +57,7 @@ export function findVictims(agent: FairAgent, candidates: Grant[], goal: Goal, r
   const { containers } = rehearsal.books;
   if (goal.isMet(agent)) return { agent, victims: [], harm: HARMLESS };
   const others = candidates.filter((grant) => !isAtOrBelow(grant.app, goal.starved));
-  for (let harm = others[0] && goal.mayBeMet(agent) ? others[0].harm : SHIELDED; harm <= goal.mostHarm; harm++) {
+  for (let harm = others[0]?.harm ?? SHIELDED; harm <= goal.mostHarm; harm++) {
     const lists = [others.filter((grant) => grant.harm <= harm)];
     for (let tries = others.length + SECOND_TRIES; tries > 0 && lists.length > 0; tries--) {
       const list = lists.pop()!;
