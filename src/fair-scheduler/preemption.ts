@@ -2,8 +2,10 @@
 // order, shares, `max` and constraints are judged as a heartbeat would judge them. It then undoes all that.
 import { type Cell, contains, isEmpty, minus, NOTHING, plus } from "../kernel/arithmetic.js";
 import { cappedTo, namesIn, quantitiesOf } from "../kernel/queries.js";
+import { Clock } from "../runtime/clock.js";
+import { keepSpecimen } from "../runtime/specimens.js";
 import type { FairAgent } from "./agents.js";
-import type { FairBooks } from "./books.js";
+import { FairBooks } from "./books.js";
 import type { Container, Grant } from "./containers.js";
 import type { App, Queue, QueueTreeNode } from "./nodes.js";
 import { Rehearsal } from "./rehearsal.js";
@@ -17,9 +19,12 @@ const NO_VICTIMS = -1;
 export function preempt(books: FairBooks): Container[] {
   books.queues.checkPolicies(books.total);
   if (!books.starvation.isAnyStarved()) return [];
+  keepSpecimen(idlePlanner);
   const rehearsal = new Rehearsal(books);
-  return rehearsal.run(() => new Planner(books, rehearsal).plan());
+  return rehearsal.run(() => new Planner(rehearsal).plan());
 }
+
+const idlePlanner = (): Planner => new Planner(new Rehearsal(new FairBooks("drf", 0, new Clock())));
 
 /** Makes room for one container after another, in policy order. */
 class Planner {
@@ -32,8 +37,8 @@ class Planner {
   /** The starved queues that a request has found no room for. */
   private readonly thwarted = new Set<Queue>();
 
-  constructor(books: FairBooks, rehearsal: Rehearsal) {
-    this.books = books;
+  constructor(rehearsal: Rehearsal) {
+    this.books = rehearsal.books;
     this.rehearsal = rehearsal;
     this.rooms = new Rooms(rehearsal);
   }

@@ -39,7 +39,7 @@ export class Rooms {
   private readonly scratch = new Cell();
   private triesLeft: number;
   private best: Room | undefined = undefined;
-  private costToBeat = 0;
+  private costToBeat = Infinity;
 
   constructor(rehearsal: Rehearsal) {
     const { agents, containers } = rehearsal.books;
@@ -89,7 +89,9 @@ export class Rooms {
       this.costToBeat = Math.min(this.costToBeat, this.best.harm > LEAVES_APP_SHORT ? this.best.harm * PER_HARM : 1);
     }
     const mostHarm = Math.min(goal.mostHarm, Math.floor((this.costToBeat - 2) / PER_HARM));
-    const room = findVictims(agent, candidates, { ...goal, mostHarm }, this.rehearsal);
+    const room = goal.isMet(agent)
+      ? { agent, victims: [], harm: 0 }
+      : findVictims(candidates, goal, mostHarm, this.rehearsal);
     const isDearer = room === undefined || room.harm * PER_HARM > leaf.cheapest;
     if (isDearer && judgeAgain(candidates, this.rehearsal)) {
       this.update(leaf);

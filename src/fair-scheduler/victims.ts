@@ -53,11 +53,10 @@ export function judgeAgain(candidates: Grant[], rehearsal: Rehearsal): boolean {
 }
 
 /** The first of the sorted candidates, none of them needless, that meet the goal with the least harm. */
-export function findVictims(agent: FairAgent, candidates: Grant[], goal: Goal, rehearsal: Rehearsal): Room | undefined {
+export function findVictims(candidates: Grant[], goal: Goal, mostHarm: number, rehearsal: Rehearsal): Room | undefined {
   const { containers } = rehearsal.books;
-  if (goal.isMet(agent)) return { agent, victims: [], harm: HARMLESS };
   const others = candidates.filter((grant) => !isAtOrBelow(grant.app, goal.starved));
-  for (let harm = others[0]?.harm ?? SHIELDED; harm <= goal.mostHarm; harm++) {
+  for (let harm = others[0]?.harm ?? SHIELDED; harm <= mostHarm; harm++) {
     const lists = [others.filter((grant) => grant.harm <= harm)];
     for (let tries = others.length + SECOND_TRIES; tries > 0 && lists.length > 0; tries--) {
       const list = lists.pop()!;
@@ -69,7 +68,7 @@ export function findVictims(agent: FairAgent, candidates: Grant[], goal: Goal, r
       } finally {
         for (const victim of victims) containers.readmit(victim);
       }
-      if (tooDear.length === 0) return { agent, victims, harm };
+      if (tooDear.length === 0) return { agent: victims[0]!.agent, victims, harm };
       for (const dear of tooDear.slice(harm === QUEUE_HAS_NO_SURPLUS ? -SECOND_TRIES : -1)) {
         lists.push(list.filter((each) => each !== dear && (victims.includes(each) || !areAlike(each, dear, harm))));
       }
