@@ -35,11 +35,9 @@ export class Agent {
 
 /** Takes an item out of one of an agent's lists, which are short, and returns the list's new first item. */
 export function unlink<T extends { nextOnAgent: T | undefined }>(first: T, item: T): T | undefined {
-  const rest = item.nextOnAgent;
-  item.nextOnAgent = undefined;
-  if (first === item) return rest;
+  if (first === item) return item.nextOnAgent;
   let before = first;
   while (before.nextOnAgent !== item) before = before.nextOnAgent!;
-  before.nextOnAgent = rest;
+  before.nextOnAgent = item.nextOnAgent;
   return first;
 }

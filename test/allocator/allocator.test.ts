@@ -169,6 +169,8 @@ describe("Allocator", (test) => {
     assert.equal(allocator.allocate(offers), offers);
     assert.deepEqual(summary(offers), ["f a1 cpus:2"]);
     assert.equal(offers[0], first);
+    for (const agentId of ["a0", "a1"]) allocator.decline({ ...first, agentId, resources: "cpus:1" }, 0);
+    assert.equal(allocator.allocate(offers)[1], second);
   });
 
   test("without filterGpus, an agent's gpus and all else go to a framework that lacks the capability", () => {

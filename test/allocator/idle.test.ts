@@ -1,6 +1,7 @@
 // A cycle passes over an agent that nobody wanted last time. Each change that could alter that must bring it back.
 import assert from "node:assert/strict";
 import { setUp, summary } from "../support/allocators.js";
+import { reservedFor, volume } from "../support/builders.js";
 import { describe } from "../support/suite.js";
 
 const refuse = (allocator) => allocator.decline(allocator.allocate()[0], 10);
@@ -49,4 +50,16 @@ describe("Allocator, after idle cycles", (test) => {
       assert.match(summary(allocator.allocate()).join(), /^[fg] a0 cpus:1$/);
     });
   }
+
+  test("offers an agent that was held back for a guarantee which the same cycle went on to meet", () => {
+    const allocator = setUp({ f: "a/x" }, ["cpus:1", "cpus:1"]);
+    allocator.setQuota("a", { guarantees: "cpus:1" });
+    assert.deepEqual([allocator.allocate(), allocator.allocate()].map(summary), [["f a0 cpus:1"], ["f a1 cpus:1"]]);
+  });
+
+  test("offers a shared volume again in each cycle", () => {
+    const allocator = setUp({}, [[volume("v", 8, { ...reservedFor("a"), shared: {} })]], { minAllocatable: [] });
+    allocator.addFramework("f", { roles: ["a"], capabilities: ["SHARED_RESOURCES"] });
+    for (let i = 0; i < 3; i++) assert.equal(allocator.allocate().length, 1);
+  });
 });

@@ -124,6 +124,12 @@ describe("Allocator.apply", (test) => {
     same(resources, [...labelled, scalar("disk", 2, DB), volume("live", 6, DB)]);
   });
 
+  test("refines a static reservation through a source", () => {
+    const allocator = setUp({ f: "db/x" }, ["cpus(db):1"]);
+    const refined = scalar("cpus", 1, { reservations: [...STATIC.reservations, ...reservedFor("db/x").reservations] });
+    same(allocator.apply(allocator.allocate()[0], move(scalar("cpus", 1, STATIC), refined)).resources, [refined]);
+  });
+
   test("takes a volume through its whole life, with allocation_info, without it, or with some of each", () => {
     const allocated = (entry) => ({ ...entry, allocation_info: { role: "db" } });
     const asIs = (entry) => entry;

@@ -56,7 +56,7 @@ describe("like and unlike", (test) => {
   }
 
   test("what would not mean the same is refused", () => {
-    const escapes = raw`\p{InGreek} \p{javaLowerCase} \p{constructor} \p{Alphabetic} \X \N{DASH} \b{g} a\E \A[a`;
+    const escapes = raw`\p{InGreek} \p{javaLowerCase} \p{constructor} \p{Alphabetic} \X \N{DASH} \b{g} a\E \A[^[]`;
     for (const like of `${escapes} (?i)a a++ (?>a) [^a&&b] [a&&] [&&a] [a&&&b] a)(b`.split(" "))
       refuses(() => demandOf({ like }), "INVALID_ARGUMENT", /regular expression/);
   });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { fromBinary, fromJson, toBinary, toJson } from "@bufbuild/protobuf";
-import { Resources } from "../../src/index.js";
+import { Allocator, Resources } from "../../src/index.js";
 import { readLines } from "../support/checks.js";
 import { protobufEsTypes, protobufjsTypes } from "../support/mesos-schema.js";
 import { describe } from "../support/suite.js";
@@ -82,6 +82,12 @@ describe("protobuf libraries", (test) => {
     const legacy = { name: "cpus", type: 0, scalar: { value: 1 }, role: "db", reservations: [] };
     const cpus = Resources.from({ ...legacy, reservation: { type: 0, role: "", principal: "" } });
     assert.equal(String(cpus), "cpus(reservations: [(DYNAMIC,db)]):1");
+  });
+
+  test("a library's bookkeeping is no unknown setting", () => {
+    const allocator = new Allocator();
+    allocator.addFramework("f", { $typeName: "mesos.v1.FrameworkInfo", user: "u", name: "n", rolesList: ["a"] });
+    assert.deepEqual(Object.keys(allocator.metrics().roles), ["a"]);
   });
 
   test("an inherited role is absent, so the default role applies", () => {
