@@ -168,6 +168,78 @@ function pods(sidecar: DemandOptions, amounts: string): SetUp {
   });
 }
 
+function excluding(attributes: readonly string[]): SetUp {
+  const constraints = attributes.map((attribute) => ({ attribute, notIn: ["0", "k0"] }));
+  return () => rotation(evenCluster(1_000_000), [new Demand("cpus:1;mem:128", { constraints })]);
+}
+
+function liveGroups(count: number): SetUp {
+  return () => {
+    const cluster = evenCluster(100_000);
+    const demands = times(count, (i) => new Demand("cpus:0.001", { constraints: ONE_A_HOST, group: `g${i}` }));
+    for (const demand of demands) cluster.place(demand);
+    return rotation(cluster, demands);
+  };
+}
+
+/** The time is for counting what fits on 20,000 agents under `pack`. */
+function counting(attributes: readonly string[]): SetUp {
+  return job((timed) => {
+    const total = Resources.parse(AGENT);
+    const cluster = clusterOf(20_000, () => total, "pack");
+    const constraints = attributes.map((attribute) => ({ attribute, maxPerValue: attribute === "rack" ? 5000 : 200 }));
+    return String(timed(() => cluster.howMany(new Demand("cpus:0.1", { constraints }))));
+  });
+}
+
+/** The time is for 5,000 pairs on 10,000 agents. */
+function pairs(maxPerValue: number): SetUp {
+  return job((timed) => {
+    const cluster = evenCluster(10_000);
+    const demand = new Demand("cpus:1", { constraints: [{ attribute: "hostname", maxPerValue }] });
+    return timed(() => times(5000, () => cluster.placeAll([demand, demand], { together: true })![0]!.agentId)).at(-1)!;
+  });
+}
+
+/** The time is for 500 services of ten replicas on 10,000 agents. */
+function services(optionsOf: (service: number) => DemandOptions): SetUp {
+  return job((timed) => {
+    const cluster = evenCluster(10_000);
+    const deploy = (service: number): string[] => {
+      const demand = new Demand("cpus:1;mem:128", optionsOf(service));
+      return times(10, () => cluster.place(demand)!.agentId);
+    };
+    return String(timed(() => times(500, deploy)).flat().length);
+  });
+}
+
+/** An operation removes an agent in a trial, and places its eight tasks elsewhere. */
+function draining(agents: number): SetUp {
+  return () => {
+    const cluster = evenCluster(agents);
+    const demand = new Demand("cpus:1;mem:128", { constraints: [{ attribute: "hostname", maxPerValue: 16 }] });
+    for (const agentId of cluster.agents())
+      times(8, () => cluster.restore({ agentId, resources: "cpus:1;mem:128", demand }));
+    const drain = (agentId: string): number | undefined =>
+      cluster.trial(() => cluster.placeAll(cluster.removeAgent(agentId).map(({ demand }) => demand!))?.length);
+    return {
+      run: (operations) => times(operations, (i) => drain(`a${(i & 63) * 31}`)),
+      answer: () => String(drain("a0")),
+    };
+  };
+}
+
+/** The time is for 200 new names, after one live group has been asked about so many. */
+function newNames(earlier: number): SetUp {
+  return job((timed) => {
+    const cluster = evenCluster(200);
+    const spread = (i: number): Placement => cluster.place(new Demand("cpus:1", { group: "web", spreadBy: `name${i}` }))!;
+    spread(-1);
+    times(earlier, (i) => cluster.release(spread(i)));
+    return String(timed(() => times(200, (i) => cluster.release(spread(earlier + i)))).length);
+  });
+}
+
 const fillsOneAHost = fillWithOne({ constraints: ONE_A_HOST });
 const fillsAnywhere = fillWithOne({}, "cpus:32;mem:128");
 const isLate = (_: unknown, agentId: string): boolean => agentId.length === 5 && agentId >= "a9000";
@@ -229,4 +301,24 @@ export const PLACEMENT_CLIFFS: Row[] = [
   neighbourRow("place-pods-fixed-port", pods({ fixed: "ports:[8080-8080]" }, "cpus:1"), pods({}, "cpus:31;ports:1"), {
     expected: "a1999",
   }),
+  neighbourRow("place-million-three-rules", excluding(["zone", "rack", "kind"]), excluding(["zone", "rack"]), {
+    expected: "a32",
+  }),
+  neighbourRow("place-1000-live-groups", liveGroups(1000), liveGroups(500), { expected: "a1" }),
+  neighbourRow("place-5000-live-groups", liveGroups(5000), liveGroups(500), { expected: "a1" }),
+  neighbourRow(
+    "place-fresh-where",
+    fillWithFresh((i) => ({ constraints: [{ where: (_, agentId) => agentId !== `a${i >> 5}` }] })),
+    fillWithFresh((i) => ({ constraints: [{ attribute: "hostname", notIn: [`a${i >> 5}`] }] })),
+  ),
+  neighbourRow("count-two-caps", counting(["hostname", "rack"]), counting(["hostname"]), { expected: "3125000" }),
+  neighbourRow("place-pairs-odd-cap", pairs(3), pairs(4), { expected: "a4999" }),
+  neighbourRow(
+    "place-port-for-each-service",
+    services((service) => ({ ports: { http: 8000 + service } })),
+    services(() => ({ ports: { http: 0 } })),
+    { expected: "5000" },
+  ),
+  neighbourRow("place-new-spread-names", newNames(5000), newNames(20), { expected: "200" }),
+  neighbourRow("trial-drain-20000", draining(20_000), draining(2000), { atMost: 1.5, expected: "8" }),
 ];
