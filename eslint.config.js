@@ -33,7 +33,7 @@ export default typescript.config(
     placement: ["model", "runtime", "kernel", "formats", "constraints", "resources", "documents"],
     allocator: ["model", "runtime", "kernel", "formats", "resources", "documents", "fairness"],
     "fair-scheduler": ["model", "runtime", "kernel", "constraints", "resources", "documents", "fairness", "placement"],
-    kubernetes: ["model", "kernel", "formats", "constraints", "resources", "placement"],
+    kubernetes: ["model", "runtime", "kernel", "formats", "constraints", "resources", "documents", "placement"],
     offers: ["model", "runtime", "kernel", "formats", "constraints", "resources", "placement"],
   }),
 );

@@ -16,7 +16,7 @@ export class Affinity {
   readonly caps: readonly Bound[];
   readonly group: string | undefined;
   readonly spreadBy: string | undefined;
-  /** The name of the group, in a form that is no demand's signature. */
+  /** Whom its placements count with, if that is not left to the demand's signature. */
   groupSignature: string | undefined;
   copies: Copies = "alike";
 
@@ -25,7 +25,7 @@ export class Affinity {
     this.caps = rules.some(isCap) ? rules.filter(isCap).slice() : NO_CAPS;
     this.group = group;
     this.spreadBy = spreadBy;
-    this.groupSignature = group === undefined ? undefined : `group ${group}`;
+    this.groupSignature = group;
   }
 }
 

@@ -1,9 +1,7 @@
 // Selectors on labels, as data: a tree of and, or and not, with a signature.
 import { delimited } from "./rule.js";
 
-export interface Labelled {
-  domainOf(key: string): string | undefined;
-}
+export type LabelOf = (key: string) => string | undefined;
 
 /** Labels of which everything that a selector matches has at least one. An index can start from them. */
 export type Pivots = readonly (readonly [key: string, value: string])[];
@@ -11,7 +9,7 @@ export type Pivots = readonly (readonly [key: string, value: string])[];
 export interface Selector {
   /** Equal for selectors that say the same. */
   readonly signature: string;
-  matches(subject: Labelled): boolean;
+  matches(labelOf: LabelOf): boolean;
   /** The pivots that cost least, if it has any. */
   pivots(costOf: (pivots: Pivots) => number): Pivots | undefined;
 }
@@ -20,8 +18,8 @@ const noPivots = (): undefined => undefined;
 
 /** `signature` spells the test, which is asked only about a label that is there. */
 export function labelWhere(key: string, signature: string, test: (value: string) => boolean): Selector {
-  const matches = (subject: Labelled): boolean => {
-    const value = subject.domainOf(key);
+  const matches = (labelOf: LabelOf): boolean => {
+    const value = labelOf(key);
     return value !== undefined && test(value);
   };
   return { signature: delimited(key) + signature, matches, pivots: noPivots };
@@ -34,13 +32,13 @@ export function hasLabel(key: string): Selector {
 export function labelIn(key: string, values: readonly string[]): Selector {
   return {
     signature: `${delimited(key)}[${values.map(delimited).join("")}]`,
-    matches: (subject) => values.includes(subject.domainOf(key)!),
+    matches: (labelOf) => values.includes(labelOf(key)!),
     pivots: () => values.map((value) => [key, value]),
   };
 }
 
 export function not(selector: Selector): Selector {
-  return { signature: `!${selector.signature}`, matches: (subject) => !selector.matches(subject), pivots: noPivots };
+  return { signature: `!${selector.signature}`, matches: (labelOf) => !selector.matches(labelOf), pivots: noPivots };
 }
 
 /** Of none, it matches everything. */
@@ -48,7 +46,7 @@ export function allOf(parts: readonly Selector[]): Selector {
   if (parts.length === 1) return parts[0]!;
   return {
     signature: `&${spell(parts)}`,
-    matches: (subject) => parts.every((part) => part.matches(subject)),
+    matches: (labelOf) => parts.every((part) => part.matches(labelOf)),
     pivots(costOf) {
       const all = parts.map((part) => part.pivots(costOf)).filter((pivots) => pivots !== undefined);
       return all.sort((a, b) => costOf(a) - costOf(b))[0];
@@ -61,7 +59,7 @@ export function anyOf(parts: readonly Selector[]): Selector {
   if (parts.length === 1) return parts[0]!;
   return {
     signature: `|${spell(parts)}`,
-    matches: (subject) => parts.some((part) => part.matches(subject)),
+    matches: (labelOf) => parts.some((part) => part.matches(labelOf)),
     pivots(costOf) {
       const all = parts.map((part) => part.pivots(costOf));
       return all.includes(undefined) ? undefined : (all as Pivots[]).flat();

@@ -1,83 +1,136 @@
-// A pod as a demand.
-import { list } from "../formats/fields.js";
-import { seal } from "../kernel/arithmetic.js";
-import { build } from "../kernel/entries.js";
-import { checkOptions, checkStrings, type Fields } from "../model/arguments.js";
-import { quantityNamed } from "../model/descriptor.js";
-import { amountEntry } from "../model/entries.js";
-import { fail } from "../model/error.js";
+// A pod as a demand. Its rules on nodes hold on any cluster, and the rest only a KubernetesCluster can judge.
+import { Affinity } from "../constraints/affinity.js";
+import type { Rule } from "../constraints/rule.js";
+import { checkOptions, type Fields } from "../model/arguments.js";
 import { Demand } from "../resources/demand.js";
-import { Quantities } from "../resources/quantities.js";
-import { Resources } from "../resources/resources.js";
-import { hostPortsOf } from "./host-ports.js";
-import { fieldsOf, objectsOf, type Pod, podIn, rethrowIn } from "./objects.js";
-import { requestsOf } from "./requests.js";
-import { pushSelectors } from "./selectors.js";
-import { hasKnownOperator, taintConstraints } from "./taints.js";
+import { ADDRESSED_PORTS } from "./host-ports.js";
+import { isLabelText, labelLine, labelsIn, NAMESPACE } from "./labels.js";
+import { inObject, keyOf, NONE, podIn, type PodSource } from "./objects.js";
+import { type Pod, readPod, spellPod } from "./pod.js";
+import { readIgnore, refuseToJudge, type RuleName } from "./rule-names.js";
+import { NodeRule, NOTHING } from "./selectors.js";
+import { taintRules } from "./taints.js";
+import { firstOrdinal, isStateful, workloadName } from "./templates.js";
+import type { Owner } from "./terms.js";
 
-const POD_SLOT = amountEntry(quantityNamed("pods"), 1);
+/** What a demand knows of its pod besides the pod's own spec. */
+export interface Origin {
+  readonly ignore: readonly RuleName[];
+  /** "namespace/name", if it is one pod with a name. */
+  readonly name?: string | undefined;
+  /** For a StatefulSet's template. */
+  readonly replicas?: { readonly prefix: string; readonly first: number; podAt(ordinal: number): Pod } | undefined;
+}
 
-/** Volumes that only some nodes can attach, or that only one pod on a node can. */
-const PLACED_VOLUMES = [
-  "persistentVolumeClaim",
-  "ephemeral",
-  "awsElasticBlockStore",
-  "azureDisk",
-  "gcePersistentDisk",
-  "iscsi",
-  "rbd",
-];
+/** @internal */
+export const GATED = new NodeRule("gated", NOTHING);
 
-/** Hard rules that need more than this pod and a node to judge, by the field that holds them. */
-const UNJUDGED: Readonly<Record<string, (spec: Fields) => boolean>> = {
-  podAffinity: (spec) => requiresPods(spec, "podAffinity"),
-  podAntiAffinity: (spec) => requiresPods(spec, "podAntiAffinity"),
-  topologySpreadConstraints: ({ topologySpreadConstraints: all }) =>
-    objectsOf(all, "topologySpreadConstraints").some((one) => one.whenUnsatisfiable !== "ScheduleAnyway"),
-  volumes: ({ volumes }) =>
-    objectsOf(volumes, "volumes").some((one) => PLACED_VOLUMES.some((kind) => one[kind] != null)),
-  resourceClaims: ({ resourceClaims }) => list(resourceClaims, "resourceClaims").length > 0,
-  schedulingGates: ({ schedulingGates }) => list(schedulingGates, "schedulingGates").length > 0,
-  tolerations: ({ tolerations }) => !objectsOf(tolerations, "tolerations").every(hasKnownOperator),
-};
+/** @internal The affinity of a pod's demand. */
+export class PodRules extends Affinity {
+  readonly pod: Pod;
+  readonly origin: Origin;
+  /** Those that go by a node's own description. */
+  readonly nodeRules: readonly Rule[];
 
-/**
- * What a pod, or one replica of a workload, needs of a node: its requests, a pod slot, its host ports, and its
- * selector, node affinity and tolerations. It throws on a hard rule that it cannot judge, such as `podAntiAffinity`,
- * unless `ignore` names it.
- */
-export function demandOf(pod: object, options: { ignore?: readonly string[] } = {}): Demand {
-  checkOptions(options, ["ignore"], "demandOf's options");
-  const { ignore = [] } = options;
-  checkStrings(ignore, "ignore");
-  try {
-    const found = podIn(pod);
-    const rules = Object.keys(UNJUDGED).filter((rule) => !ignore.includes(rule) && UNJUDGED[rule]!(found.spec));
-    if (rules.length > 0) {
-      const advice = `to go on without that, pass { ignore: ${JSON.stringify([...ignore, ...rules])} }`;
-      fail("INVALID_ARGUMENT", `its ${rules.join(" and ")} cannot be judged here; ${advice}`);
-    }
-    return readPod(found).demand;
-  } catch (error) {
-    return rethrowIn(pod, "pod", error);
+  constructor(
+    pod: Pod,
+    origin: Origin,
+    nodeRules = [...taintRules(pod.tolerated), ...pod.selection],
+    spreadBy?: string,
+  ) {
+    const { ignore } = origin;
+    const beyondNodes = rulesBeyondNodes(pod).find((rule) => !ignore.includes(rule));
+    let rules = nodeRules;
+    if (pod.isGated && !ignore.includes("schedulingGates")) rules = [...rules, GATED];
+    if (beyondNodes || pod.siblings) rules = [needsCluster(beyondNodes ?? "podAntiAffinity", pod, ignore), ...rules];
+    super(rules, groupOf(pod, ignore), spreadBy);
+    this.pod = pod;
+    this.origin = origin;
+    this.nodeRules = nodeRules;
   }
 }
 
-/** @internal `resources` are all that the pod holds on its node. */
-export function readPod(pod: Pod): { resources: Resources; demand: Demand; hasPorts: boolean } {
-  const entries = requestsOf(pod);
-  const ports = hostPortsOf(pod);
-  entries.push(POD_SLOT);
-  if (ports) entries.push(ports);
-  const resources = new Resources(seal(build(entries)));
-  const constraints = taintConstraints(pod.spec);
-  pushSelectors(constraints, pod);
-  // Plain scalars are quantities as they stand, so the demand can share them.
-  const demand = new Demand(ports ? resources : new Quantities(resources.cell), { constraints });
-  return { resources, demand, hasPorts: ports !== undefined };
+/**
+ * What a pod, or one replica of a workload, needs: its requests, a pod slot, its host ports and all its hard rules.
+ * Use it on the cluster that `readCluster` gives. A rule that `ignore` names is not judged.
+ */
+export function demandOf(pod: object, options: { ignore?: readonly string[] } = {}): Demand {
+  checkOptions(options, ["ignore"], "demandOf's options");
+  const ignore = readIgnore(options.ignore);
+  return inObject(pod as Fields, "pod", () => {
+    const source = podIn(pod);
+    return readDemand(source, stageOf(source), ignore);
+  });
 }
 
-function requiresPods({ affinity }: Fields, rule: string): boolean {
-  const terms = fieldsOf(fieldsOf(affinity, "affinity")[rule], rule).requiredDuringSchedulingIgnoredDuringExecution;
-  return list(terms, rule).length > 0;
+/** @internal */
+export function readDemand(source: PodSource, stage: Owner["stage"], ignore: readonly RuleName[]): Demand {
+  const { workload, metadata } = source;
+  if (workload === undefined) return demandFor(readPod(source, stage), { ignore, name: keyOf(metadata) });
+  if (!isStateful(workload)) return demandFor(readPod(source, stage), { ignore });
+  const copy = podIn(JSON.parse(JSON.stringify(workload)) as Fields);
+  const first = firstOrdinal(workload);
+  const podAt = (ordinal: number): Pod => readPod(copy, stage, ordinal);
+  const pod = podAt(first);
+  return demandFor(pod, { ignore, replicas: { prefix: `${pod.namespace}/${workloadName(workload)}-`, first, podAt } });
+}
+
+/** @internal */
+export function demandFor(pod: Pod, origin: Origin): Demand {
+  return new Demand(pod.wanted, new PodRules(pod, origin));
+}
+
+/** @internal Undefined if it is no pod's. One that has been through JSON has only labels and rules on nodes. */
+export function podRulesOf({ wanted, affinity }: Demand): PodRules | undefined {
+  if (affinity instanceof PodRules) return affinity;
+  const { group: labels, rules, spreadBy } = affinity;
+  if (!isLabelText(labels)) return undefined;
+  const labelOf = labelsIn(labels);
+  const pod = { ...BARE, namespace: labelOf(NAMESPACE)!, labels, wanted, hostPorts: labelOf(ADDRESSED_PORTS) ?? "" };
+  return new PodRules(pod, { ignore: NONE }, [...rules], spreadBy);
+}
+
+const BARE = {
+  tolerated: "",
+  selection: NONE,
+  affinity: NONE,
+  antiAffinity: NONE,
+  siblings: undefined,
+  spreads: NONE,
+  mounts: NONE,
+  disks: NONE,
+  isGated: false,
+  unjudged: NONE,
+  draft: undefined,
+};
+
+/** Only the server gives a pod any of these. */
+function stageOf({ workload, metadata, spec, status }: PodSource): Owner["stage"] {
+  if (workload) return "written";
+  if (spec.nodeName) return "bound";
+  return (metadata.uid ?? metadata.resourceVersion ?? metadata.creationTimestamp ?? status.phase)
+    ? "stored"
+    : "written";
+}
+
+/** The pods of a group repel the same others, so its terms of anti-affinity are part of its name. */
+function groupOf({ labels, antiAffinity }: Pod, ignore: readonly RuleName[]): string {
+  if (antiAffinity.length === 0 || ignore.includes("podAntiAffinity")) return labels;
+  return labels + labelLine("@avoids", antiAffinity.map(({ signature }) => signature).join());
+}
+
+function rulesBeyondNodes(pod: Pod): RuleName[] {
+  const rules = pod.unjudged.map(([rule]) => rule);
+  if (pod.affinity.length > 0) rules.push("podAffinity");
+  if (pod.antiAffinity.length > 0) rules.push("podAntiAffinity");
+  if (pod.spreads.length > 0) rules.push("topologySpreadConstraints");
+  if (pod.mounts.length > 0) rules.push("volumes");
+  if (pod.draft?.runtimeClassName && !pod.draft.hasRuntime) rules.push("runtimeClassName");
+  return rules;
+}
+
+/** Stands for those rules wherever no KubernetesCluster has put them in its place. */
+function needsCluster(reason: RuleName, pod: Pod, ignore: readonly RuleName[]): Rule {
+  const refuse = (): never => refuseToJudge(reason, "that takes the cluster that readCluster gives");
+  return { reason, signature: `pod ${spellPod(pod)} ${ignore.join()}`, admits: refuse, narrow: refuse };
 }

@@ -1,56 +1,135 @@
-// Sorting whatever `readCluster` takes into nodes and pods.
-import { checkOptions, type Fields, isFields } from "../model/arguments.js";
+// Walking whatever is given as objects: lists, pages, iterables, watch events and `{ nodes, pods }`.
+import { type Fields, isFields, isIterable } from "../model/arguments.js";
 import { fail, show } from "../model/error.js";
-import { fieldsOf, objectsOf } from "./objects.js";
+import { checkLimit } from "../model/limits.js";
+import { type Kind, kindOf, KINDS } from "./kinds.js";
+import { fieldsOf } from "./objects.js";
 
-export interface Dump {
-  readonly nodes: Fields[];
-  readonly pods: Fields[];
+export interface Visitor {
+  /** The input lists this kind, perhaps with no objects. */
+  list(kind: string): void;
+  put(kind: string, object: Fields): void;
+  delete(kind: string, object: Fields): void;
 }
 
 export const HOW_TO_DUMP = "pass the parsed output of `kubectl get nodes,pods -A -o json`, or { nodes, pods }";
 
-export function readDump(given: unknown): Dump {
-  const dump: Dump = { nodes: [], pods: [] };
-  if (!isFields(given) || given.nodes === undefined) {
-    sortInto(dump, given, undefined);
-    return dump;
-  }
-  // A misspelt key would leave every node empty.
-  if (given.pods === undefined) checkOptions(given, ["nodes", "pods"], "a cluster");
-  sortInto(dump, given.nodes, "Node");
-  sortInto(dump, given.pods ?? [], "Pod");
-  return dump;
-}
+const KINDS_BY_KEY = new Map(
+  Object.entries(KINDS).flatMap(([kind, [, key]]) => (key ? [[key as string, kind as Kind]] : [])),
+);
+const EVENTS = ["ADDED", "MODIFIED", "DELETED", "BOOKMARK", "ERROR"];
+const MISSPELT = /^(?:nodes?|pods?|list)$/i;
+const MAX_DEPTH = 16;
 
-/** The items of a typed list, and the client's objects, need not state their kind. */
-function sortInto(dump: Dump, list: unknown, expected: string | undefined): void {
-  const listKind = isFields(list) && typeof list.kind === "string" ? list.kind.replace(/List$/, "") : "";
-  for (const item of itemsOf(list)) {
-    const kind = item.kind ?? (listKind || expected);
-    if (expected !== undefined && kind !== expected) {
-      fail("UNKNOWN_DOCUMENT", `there is a ${show(kind)} among the ${expected.toLowerCase()}s`);
+/** Returns the kinds of which the last list was a page with more to come. */
+export function walk(input: unknown, visitor: Visitor): ReadonlySet<string> {
+  const unfinished = new Set<string>();
+
+  /** The items of a typed list, and the client's objects, need not state their kind. */
+  function visit(given: unknown, expected: string | undefined, depth: number): void {
+    checkLimit(depth, MAX_DEPTH, "lists within lists");
+    checkParsed(given);
+    if (isIterable(given)) {
+      // An empty YAML document is null.
+      for (const item of given) if (item != null) visit(item, expected, depth + 1);
+    } else if (!isFields(given) || Symbol.asyncIterator in given || given instanceof Promise) {
+      fail(
+        "UNKNOWN_DOCUMENT",
+        `${show(given)} is no Kubernetes object or list; await a stream or a promise, and pass what it gives`,
+      );
+    } else if (isList(given)) {
+      visitList(given, expected, depth);
+    } else if (given.kind != null || (expected !== undefined && !isEvent(given))) {
+      visitor.put(checkKind(given, expected), given);
+    } else if (isEvent(given)) {
+      visitEvent(given, expected);
+    } else {
+      visitKeys(given, depth);
     }
-    if (kind === "Pod") dump.pods.push(item);
-    else if (kind === "Node") dump.nodes.push(item);
-    else if (kind === "NodeList" || kind === "PodList") sortInto(dump, item, kind.slice(0, -4));
-    else checkOtherKind(kind);
+  }
+
+  function visitList(list: Fields, expected: string | undefined, depth: number): void {
+    const own = typeof list.kind === "string" ? list.kind.replace(/List$/, "") : "";
+    const kind = own === "" ? expected : checkKind({ kind: own }, expected);
+    const { continue: token, _continue: clientsToken } = fieldsOf(list.metadata, "metadata");
+    if (token || clientsToken) unfinished.add(kind ?? "List");
+    else unfinished.delete(kind ?? "List");
+    // A custom resource may have the name of a kind that is read, and its items need not say whose they are.
+    if (kind !== undefined && Object.hasOwn(KINDS, kind) && kindOf(kind, list) === undefined) return;
+    if (kind !== undefined) visitor.list(kind);
+    visit(list.items ?? [], kind, depth + 1);
+  }
+
+  function visitEvent({ type, object }: Fields, expected: string | undefined): void {
+    if (type === "BOOKMARK") return;
+    checkParsed(object);
+    const fields = fieldsOf(object, "an event's object");
+    if (type === "ERROR") fail("UNKNOWN_DOCUMENT", `the watch has failed: ${show(fields.message)}; list again`);
+    if (object == null) fail("UNKNOWN_DOCUMENT", `the ${String(type)} event has no object`);
+    visitor[type === "DELETED" ? "delete" : "put"](checkKind(fields, expected), fields);
+  }
+
+  function visitKeys(lists: Fields, depth: number): void {
+    const keys = Object.keys(lists).filter((key) => lists[key] != null);
+    if (!keys.some((key) => KINDS_BY_KEY.has(key))) checkKind(lists, undefined);
+    for (const key of keys) {
+      const kind = KINDS_BY_KEY.get(key);
+      if (kind !== undefined) {
+        visitor.list(kind);
+        visit(lists[key], kind, depth + 1);
+      } else if (lists.pods === undefined || holdsObjects(lists[key])) {
+        // A misspelt key would leave its objects out.
+        fail(
+          "INVALID_ARGUMENT",
+          `${show(key)} is no part of a cluster, which takes ${[...KINDS_BY_KEY.keys()].join(", ")}`,
+        );
+      }
+    }
+  }
+
+  visit(input, undefined, 0);
+  return unfinished;
+}
+
+function checkParsed(given: unknown): void {
+  if (typeof given === "string" || given instanceof ArrayBuffer || ArrayBuffer.isView(given)) {
+    fail("UNKNOWN_DOCUMENT", "this is text or bytes; parse it first, as with JSON.parse, and pass the objects");
   }
 }
 
-function itemsOf(list: unknown): readonly Fields[] {
-  if (Array.isArray(list)) return objectsOf(list, "items");
-  if (!isFields(list) || list.items === undefined) fail("UNKNOWN_DOCUMENT", `this is no list; ${HOW_TO_DUMP}`);
-  const metadata = fieldsOf(list.metadata, "metadata");
-  // The client renames the field.
-  if (metadata.continue ?? metadata._continue) {
-    fail("UNKNOWN_DOCUMENT", "the list is one page of several; pass the items of all its pages");
-  }
-  return objectsOf(list.items, "items");
+/** Go writes the items of an empty list as null. */
+function isList({ items, kind, spec }: Fields): boolean {
+  return (
+    items !== undefined && spec === undefined && (kind == null || (typeof kind === "string" && kind.endsWith("List")))
+  );
 }
 
-/** A service or a deployment holds nothing on a node. */
-function checkOtherKind(kind: unknown): void {
-  if (typeof kind === "string" && /^[A-Z]\w*$/.test(kind) && !/^(?:nodes?|pods?|list)$/i.test(kind)) return;
-  fail("UNKNOWN_DOCUMENT", `an item's kind is ${show(kind)}, where "Node" or "Pod" may be meant; ${HOW_TO_DUMP}`);
+function isEvent({ type }: Fields): boolean {
+  return EVENTS.includes(type as string);
+}
+
+function holdsObjects(value: unknown): boolean {
+  return Array.isArray(value) ? isFields(value[0]) : isFields(value) && isList(value);
+}
+
+/** Refuses what would leave nodes looking emptier than they are. */
+export function checkKind({ kind, message }: Fields, expected: string | undefined): string {
+  const own = kind ?? expected;
+  if (own === "Status") fail("UNKNOWN_DOCUMENT", `the server answered with an error, and no list: ${show(message)}`);
+  if (own === "Table" || own === "PartialObjectMetadata") {
+    fail("UNKNOWN_DOCUMENT", `a ${own} has no specs; ask for whole objects, as \`-o json\` does`);
+  }
+  if (expected !== undefined && own !== expected)
+    fail("UNKNOWN_DOCUMENT", `there is a ${show(own)} where a ${expected} belongs`);
+  if (typeof own === "string" && (own === "Pod" || own === "Node" || (/^[A-Z]\w*$/.test(own) && !MISSPELT.test(own))))
+    return own;
+  return fail(
+    "UNKNOWN_DOCUMENT",
+    `an object's kind is ${show(own)}, where "Node" or "Pod" may be meant; ${HOW_TO_DUMP}`,
+  );
+}
+
+/** For what `walk` returned, where the input must be all that there is. */
+export function checkWhole([kind]: ReadonlySet<string>): void {
+  if (kind !== undefined) fail("UNKNOWN_DOCUMENT", "a list is one page of several; pass all its pages, or apply each");
 }

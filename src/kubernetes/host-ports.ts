@@ -2,14 +2,23 @@
 //
 // Two clash if they have the same protocol and port, and either has the other's address or all addresses. So each
 // port is 10,000 members, of which one address takes one: TCP port 80 is 800000-809999.
+// A pod keeps its ports as text, such as "800000 4430000@10.0.0.1 ": the first member of each, and any address.
 import { choice } from "../formats/fields.js";
+import { build, entriesOf } from "../kernel/entries.js";
 import { type Fields, refuseArgument } from "../model/arguments.js";
-import { type Entry, rangesNamed } from "../model/descriptor.js";
-import { rangesEntry } from "../model/entries.js";
-import { isSet, isSidecar, objectsOf, type Pod, textOf } from "./objects.js";
+import { type Entry, quantityNamed, rangesNamed } from "../model/descriptor.js";
+import { amountEntry, rangesEntry } from "../model/entries.js";
+import { checkLimit } from "../model/limits.js";
+import { Resources } from "../resources/resources.js";
+import { plainWanted, Wanted } from "../resources/wanted.js";
+import { isSet, isSidecar, objectsOf, type PodSource, textOf } from "./objects.js";
+import type { Pod } from "./pod.js";
 
-export const HOST_PORTS = "hostPorts";
+/** The label that keeps that text through JSON, where some port has an address. */
+export const ADDRESSED_PORTS = "@hostPorts";
 
+const HOST_PORTS = "hostPorts";
+const POD_SLOT = amountEntry(quantityNamed("pods"), 1);
 const PROTOCOLS = ["TCP", "UDP", "SCTP"];
 const MEMBERS_PER_PROTOCOL = 1e9;
 const MEMBERS_PER_PORT = 10_000;
@@ -22,25 +31,86 @@ export function allHostPorts(): Entry {
   return rangesEntry(rangesNamed(HOST_PORTS), [0, PROTOCOLS.length * MEMBERS_PER_PROTOCOL - 1]);
 }
 
-export function hostPortsOf({ spec, containers, initContainers }: Pod): Entry | undefined {
-  const bounds: number[] = [];
+export function readHostPorts({ spec, containers, initContainers }: PodSource): string {
   const usesHostNetwork = isSet(spec.hostNetwork, "hostNetwork");
-  for (const container of containers) pushPorts(bounds, container, usesHostNetwork);
-  for (const container of initContainers) if (isSidecar(container)) pushPorts(bounds, container, usesHostNetwork);
-  return bounds.length === 0 ? undefined : rangesEntry(rangesNamed(HOST_PORTS), bounds);
+  let ports = "";
+  for (const container of containers) ports += portsOf(container, usesHostNetwork);
+  for (const container of initContainers) if (isSidecar(container)) ports += portsOf(container, usesHostNetwork);
+  return ports;
 }
 
-function pushPorts(bounds: number[], { ports }: Fields, usesHostNetwork: boolean): void {
-  if (ports == null) return;
+/** The requests, which it takes over, with a pod slot and the ports. */
+export function wantedOf(requests: Entry[], hostPorts: string): Wanted {
+  requests.push(POD_SLOT);
+  return hostPorts === "" ? plainWanted(requests) : withPorts(requests, hostPorts, hashOf);
+}
+
+/** Gives each address in a cluster a member of its own: its hash, or the next that is free. */
+export class AddressBook {
+  private numbers = new Map<string, number>();
+  private used = new Set<number>();
+  private keptCount = 0;
+
+  /** The pod's own `wanted` goes by hashes, since it was made with no cluster at hand. */
+  exactWanted(pod: Pod): Wanted {
+    if (!pod.hostPorts.includes("@")) return pod.wanted;
+    return withPorts(entriesOf(pod.wanted.amounts), pod.hostPorts, (address) => this.numberOf(address));
+  }
+
+  get isCrowded(): boolean {
+    return this.numbers.size > (this.keptCount + MEMBERS_PER_PORT) / 2;
+  }
+
+  /** Forgets the addresses that none of these pods has. */
+  keepOnly(pods: readonly Pod[]): void {
+    const kept = new Set(pods.flatMap(({ hostPorts }) => hostPorts.split(/[ @]/)));
+    this.fill([...this.numbers].filter(([address]) => kept.has(address)));
+  }
+
+  copyInto(other: AddressBook): void {
+    other.fill([...this.numbers]);
+  }
+
+  private fill(numbers: [string, number][]): void {
+    this.numbers = new Map(numbers);
+    this.used = new Set(this.numbers.values());
+    this.keptCount = numbers.length;
+  }
+
+  private numberOf(address: string): number {
+    let number = this.numbers.get(address);
+    if (number !== undefined) return number;
+    checkLimit(this.numbers.size + 1, MEMBERS_PER_PORT, "host addresses");
+    for (number = hashOf(address); this.used.has(number);) number = (number + 1) % MEMBERS_PER_PORT;
+    this.numbers.set(address, number);
+    this.used.add(number);
+    return number;
+  }
+}
+
+function withPorts(amounts: readonly Entry[], hostPorts: string, numberOf: (address: string) => number): Wanted {
+  const bounds = hostPorts
+    .trimEnd()
+    .split(" ")
+    .flatMap((port) => {
+      const [start, address] = port.split("@");
+      const first = Number(start) + (address === undefined ? 0 : numberOf(address));
+      return [first, address === undefined ? first + MEMBERS_PER_PORT - 1 : first];
+    });
+  return new Wanted(new Resources(build([...amounts, rangesEntry(rangesNamed(HOST_PORTS), bounds)])), {});
+}
+
+function portsOf({ ports }: Fields, usesHostNetwork: boolean): string {
+  let text = "";
   for (const { hostPort, containerPort, protocol, hostIP } of objectsOf(ports, "ports")) {
     const port = readPort(hostPort, "hostPort") || (usesHostNetwork ? readPort(containerPort, "containerPort") : 0);
     if (port === 0) continue;
     const band = PROTOCOLS.indexOf(choice(textOf(protocol, "protocol") || "TCP", "protocol", PROTOCOLS));
-    const first = band * MEMBERS_PER_PROTOCOL + port * MEMBERS_PER_PORT;
     const address = textOf(hostIP, "hostIP") || ALL_ADDRESSES;
-    if (address === ALL_ADDRESSES) bounds.push(first, first + MEMBERS_PER_PORT - 1);
-    else bounds.push(first + hashOf(address), first + hashOf(address));
+    if (/[\s@]/.test(address)) refuseArgument("hostIP", "an IP address", address);
+    text += `${band * MEMBERS_PER_PROTOCOL + port * MEMBERS_PER_PORT}${address === ALL_ADDRESSES ? "" : `@${address}`} `;
   }
+  return text;
 }
 
 function readPort(port: unknown, field: string): number {
@@ -49,7 +119,6 @@ function readPort(port: unknown, field: string): number {
   return refuseArgument(field, `a whole number up to ${HIGHEST_PORT}`, port);
 }
 
-/** A demand is made with no cluster at hand, so addresses cannot be numbered. Two that hash alike count as a clash. */
 function hashOf(address: string): number {
   let hash = 0;
   for (let i = 0; i < address.length; i++) hash = (hash * 31 + address.charCodeAt(i)) % ADDRESS_HASHES;

@@ -1,4 +1,5 @@
-export { readCluster } from "./cluster.js";
+export { KubernetesCluster, type PlanOptions, readCluster, type ReadClusterOptions } from "./cluster.js";
 export { demandOf } from "./demand.js";
+export type { Plan } from "./planner.js";
 export { formatQuantity, parseQuantity } from "./quantity.js";
-export { podRequests } from "./requests.js";
+export { podLimits, podRequests } from "./requests.js";

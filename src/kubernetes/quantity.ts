@@ -1,6 +1,6 @@
 // Kubernetes quantities, such as 250m and 1.5Gi.
 import { EXACT_BOUND, printThousandths, toThousandths } from "../model/amounts.js";
-import { refuseArgument } from "../model/arguments.js";
+import { checkOneOf, refuseArgument } from "../model/arguments.js";
 import { fail, show } from "../model/error.js";
 import { checkLimit, THOUSANDTHS_BOUND } from "../model/limits.js";
 
@@ -8,6 +8,7 @@ const QUANTITY = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:([KMGTPE])i|[eE]([+-]?\d+
 /** From 1e-9 up, by thousands. */
 const DECIMAL_SUFFIXES = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
 const BINARY_PREFIXES = " KMGTPE";
+const UNITS = [...DECIMAL_SUFFIXES, ...Array.from(BINARY_PREFIXES.trim(), (prefix) => `${prefix}i`)];
 const MAX_LENGTH = 1000;
 /** A double holds this many digits exactly. */
 const SAFE_DIGITS = 15;
@@ -120,10 +121,28 @@ function isToldApart(quantity: unknown, amount: number): boolean {
   return quantity.length <= SAFE_DIGITS && !(quantity.includes(".") && quantity.includes("i"));
 }
 
-/** A whole number and the suffix that makes it shortest, such as `"250m"` or `"1536Mi"`. It reads back the same. */
-export function formatQuantity(amount: number): string {
+/**
+ * A whole number and the suffix that makes it shortest, such as `"250m"` or `"1536Mi"`. With a unit, such as `"Gi"`,
+ * `"m"` or `""`, it is in that unit and rounded to two decimals: `"14.87Gi"`.
+ */
+export function formatQuantity(amount: number, unit?: string): string {
   if (!Number.isFinite(amount)) refuseArgument("an amount", "a finite number", amount);
-  if (amount <= 0) return amount === 0 ? "0" : `-${formatQuantity(-amount)}`;
+  if (unit === undefined) return shortest(withoutNoise(amount));
+  checkOneOf(unit, UNITS, "a unit");
+  return `${Math.sign(amount) * (Math.round(withoutNoise(Math.abs(amount / parseQuantity(`1${unit}`)) * 100)) / 100) || 0}${unit}`;
+}
+
+/** Arithmetic on doubles leaves 0.30000000000000004 for 0.3, which the server would round up to 301m. */
+function withoutNoise(amount: number): number {
+  for (const parts of [1, 1e3, 1e9]) {
+    const near = Math.round(amount * parts) / parts;
+    if (Math.abs(near - amount) < Math.min(Math.abs(amount) * 1e-10, 1e-4 / parts)) return near;
+  }
+  return amount;
+}
+
+function shortest(amount: number): string {
+  if (amount <= 0) return amount === 0 ? "0" : `-${shortest(-amount)}`;
   const [mantissa = "", power] = amount.toExponential().split("e");
   const digits = mantissa.replace(".", "");
   const exponent = Number(power) - (digits.length - 1);

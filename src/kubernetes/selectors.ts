@@ -1,85 +1,109 @@
-// A pod's node selector and required node affinity, as constraints.
-import type { Constraint } from "../constraints/rule.js";
-import { choice, list, message, text } from "../formats/fields.js";
+// Reading Kubernetes's selectors of labels and of nodes.
+import { In } from "../constraints/in.js";
+import type { HostFacts, Narrowing, Rule } from "../constraints/rule.js";
+import { allOf, anyOf, hasLabel, labelIn, labelWhere, not, type Selector } from "../constraints/selector.js";
+import { choice, message, text } from "../formats/fields.js";
 import type { Fields } from "../model/arguments.js";
-import type { Attributes } from "../model/json.js";
-import { fieldsOf, mapOf, objectsOf, type Pod, textOf } from "./objects.js";
-
-type Test = (labels: Attributes, name: string) => boolean;
+import { AGENT_ID, GIVEN_HOSTNAME } from "../placement/host.js";
+import { fieldsOf, labelValueOf, mapOf, objectsOf, REQUIRED, textsOf } from "./objects.js";
 
 const OPERATORS = ["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"] as const;
-const NAME_FIELD = "metadata.name";
 
-export function pushSelectors(constraints: Constraint[], { spec, isTemplate }: Pod): void {
-  const selector = mapOf(spec.nodeSelector, "nodeSelector");
-  for (const key in selector) {
-    const value = text(selector[key], "each value of nodeSelector");
-    // To a constraint, a node with no label of this name would have its own name there.
-    if (key === "hostname") constraints.push({ where: selectorOn(key, value) });
-    else constraints.push({ attribute: key, in: [value] });
+export const EVERYTHING = allOf([]);
+export const NOTHING = anyOf([]);
+
+/** Admits the nodes that a selector matches. */
+export class NodeRule implements Rule {
+  readonly reason: string;
+  readonly signature: string;
+  private readonly selector: Selector;
+
+  constructor(reason: string, selector: Selector) {
+    this.reason = reason;
+    this.signature = `nodes ${selector.signature}`;
+    this.selector = selector;
   }
-  const nodeAffinity = fieldsOf(fieldsOf(spec.affinity, "affinity").nodeAffinity, "nodeAffinity");
-  const required = nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution;
-  if (required != null) constraints.push({ where: affinityTo(message(required, "a required node affinity")) });
-  // A pod's own nodeName only says where it runs now.
-  const pinned = isTemplate ? textOf(spec.nodeName, "nodeName") : "";
-  if (pinned !== "") constraints.push({ where: named("nodeName", (_, name) => name === pinned) });
+
+  admits(host: HostFacts): boolean {
+    return this.selector.matches((key) => host.domainOf(key));
+  }
+
+  narrow(query: Narrowing): void {
+    query.requireSelected(this, this.selector);
+  }
 }
 
-/** `explain` gives a function's name as the reason, and a minifier would change one that is written in the source. */
-function named(name: string, test: Test): Test {
-  return Object.defineProperty(test, "name", { value: name });
+/** To a constraint, a node with no label called hostname would have its own name there. */
+export function attributeFor(label: string): string {
+  return label === "hostname" ? GIVEN_HOSTNAME : label;
 }
 
-function selectorOn(key: string, value: string): Test {
-  return named(key, (labels) => labelOf(labels, key) === value);
+export function pinTo(node: string): Rule {
+  return new NodeRule("nodeName", labelIn(AGENT_ID, [node]));
 }
 
-/** One term must hold, with all its requirements. An empty one never does. */
-function affinityTo({ nodeSelectorTerms }: Fields): Test {
-  const terms = objectsOf(nodeSelectorTerms, "nodeSelectorTerms").map(({ matchExpressions, matchFields }) => [
-    ...objectsOf(matchExpressions, "matchExpressions").map(labelTest),
-    ...objectsOf(matchFields, "matchFields").map(fieldTest),
-  ]);
-  return named("nodeAffinity", (labels, name) =>
-    terms.some((term) => term.length > 0 && term.every((test) => test(labels, name))),
+export function readNodeSelector(nodeSelector: unknown): Rule[] {
+  const labels = mapOf(nodeSelector, "nodeSelector");
+  return Object.keys(labels).map((key) => {
+    const values = [text(labels[key], "each value of nodeSelector")];
+    const attribute = attributeFor(key);
+    return attribute === key ? new In(key, values, false) : new NodeRule(key, labelIn(attribute, values));
+  });
+}
+
+/** A pod's `nodeSelector` and required node affinity. */
+export function readSelection(spec: Fields): Rule[] {
+  const rules = readNodeSelector(spec.nodeSelector);
+  const required = fieldsOf(fieldsOf(spec.affinity, "affinity").nodeAffinity, "nodeAffinity")[REQUIRED];
+  if (required != null) rules.push(new NodeRule("nodeAffinity", readNodeTerms(required, true)));
+  return rules;
+}
+
+/** One term must hold, with all its requirements. An empty one never does. A volume's `matchFields` are not heeded. */
+export function readNodeTerms(required: unknown, heedsFields: boolean): Selector {
+  const terms = objectsOf(message(required, "a required node affinity").nodeSelectorTerms, "nodeSelectorTerms");
+  return anyOf(
+    terms.map(({ matchExpressions, matchFields }) => {
+      const labels = objectsOf(matchExpressions, "matchExpressions").map((one) => readRequirement(one, attributeFor));
+      const fields = objectsOf(matchFields, "matchFields").map((one) => readRequirement(one, attributeForField));
+      return labels.length + fields.length === 0 ? NOTHING : allOf(heedsFields ? [...labels, ...fields] : labels);
+    }),
   );
 }
 
-function labelTest(requirement: Fields): Test {
-  const key = text(requirement.key, "a requirement's key");
-  const accepts = readRequirement(requirement);
-  return (labels) => accepts(labelOf(labels, key));
+/** All that must hold. `keyOf` gives the name under which a label is looked up. */
+export function readLabelSelector(selector: unknown, field: string, keyOf = (key: string) => key): Selector[] {
+  const { matchLabels, matchExpressions } = message(selector, field);
+  const labels = mapOf(matchLabels, "matchLabels");
+  return [
+    ...Object.keys(labels).map((key) => labelIn(keyOf(key), [labelValueOf(labels[key])])),
+    ...objectsOf(matchExpressions, "matchExpressions").map((one) => readRequirement(one, keyOf)),
+  ];
 }
 
-function fieldTest(requirement: Fields): Test {
-  choice(text(requirement.key, "a requirement's key"), "the key of matchFields", [NAME_FIELD]);
-  const accepts = readRequirement(requirement);
-  return (_, name) => accepts(name);
+function attributeForField(key: string): string {
+  choice(key, "the key of matchFields", ["metadata.name"]);
+  return AGENT_ID;
 }
 
-function labelOf(labels: Attributes, key: string): string | undefined {
-  return Object.prototype.propertyIsEnumerable.call(labels, key) ? labels[key] : undefined;
-}
-
-function readRequirement(requirement: Fields): (value: string | undefined) => boolean {
+function readRequirement(requirement: Fields, keyOf: (key: string) => string): Selector {
+  const key = keyOf(text(requirement.key, "a requirement's key"));
   const operator = choice(text(requirement.operator, "an operator"), "an operator", OPERATORS);
-  const values = list(requirement.values, "values").map((value) => text(value, "each of values"));
-  if (operator === "Exists" || operator === "DoesNotExist") {
-    return (value) => (value !== undefined) === (operator === "Exists");
-  }
-  if (operator === "In" || operator === "NotIn") {
-    return (value) => (value !== undefined && values.includes(value)) === (operator === "In");
-  }
-  const bound = values.length === 1 ? integerOf(values[0]) : undefined;
-  return (value) => {
+  const values = textsOf(requirement.values, "values");
+  if (operator === "In" || operator === "NotIn")
+    return operator === "In" ? labelIn(key, values) : not(labelIn(key, values));
+  if (operator === "Exists" || operator === "DoesNotExist")
+    return operator === "Exists" ? hasLabel(key) : not(hasLabel(key));
+  const bound = values.length === 1 ? integerOf(values[0]!) : undefined;
+  if (bound === undefined) return NOTHING;
+  return labelWhere(key, `${operator}${bound}`, (value) => {
     const own = integerOf(value);
-    return own !== undefined && bound !== undefined && (operator === "Gt" ? own > bound : own < bound);
-  };
+    return own !== undefined && (operator === "Gt" ? own > bound : own < bound);
+  });
 }
 
 /** As Go reads an int64. */
-function integerOf(value: string | undefined): bigint | undefined {
-  const integer = value !== undefined && /^[+-]?\d{1,64}$/.test(value) ? BigInt(value) : undefined;
+function integerOf(value: string): bigint | undefined {
+  const integer = /^[+-]?\d{1,64}$/.test(value) ? BigInt(value) : undefined;
   return integer !== undefined && BigInt.asIntN(64, integer) === integer ? integer : undefined;
 }

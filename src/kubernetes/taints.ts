@@ -1,30 +1,45 @@
 // A node's taints are the values of an attribute, and a pod refuses every value that it does not tolerate.
-import type { Constraint } from "../constraints/rule.js";
+// Its tolerations are a pattern, since that is a constraint which JSON can keep.
+import { Like } from "../constraints/like.js";
+import type { Rule } from "../constraints/rule.js";
+import type { Attribute, AttributeList } from "../formats/attributes.js";
 import { choice, text } from "../formats/fields.js";
 import type { Fields } from "../model/arguments.js";
 import { memoized } from "../model/memo.js";
 import { isSet, objectsOf, textOf } from "./objects.js";
 
-// No label can start with "@".
+// No label can start with "@". Each value is `key=value:effect`.
 const TAINT = "@taint";
 const CORDONED = "@cordoned";
-const CORDON_TAINT = "node.kubernetes.io/unschedulable=:NoSchedule";
+/** The taint of a cordoned node is kept apart, so that the node has one reason and not two. */
+const CORDON_TAINT = "@cordonTaint";
+const UNSCHEDULABLE = "node.kubernetes.io/unschedulable=:NoSchedule";
 const EFFECTS = ["NoSchedule", "NoExecute", "PreferNoSchedule"];
 
 const escaped = memoized((text) => text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
 
-/** Each value is `key=value:effect`. */
-export function taintAttributes(spec: Fields): Record<string, string[]> {
+export function taintAttributes(spec: Fields): Attribute[] {
   const isCordoned = isSet(spec.unschedulable, "unschedulable");
-  const taints = objectsOf(spec.taints, "taints")
-    .filter(
-      ({ effect }) => choice(text(effect, "a taint's effect"), "a taint's effect", EFFECTS) !== "PreferNoSchedule",
-    )
-    .map(
-      ({ key, value, effect }) => `${text(key, "a taint's key")}=${textOf(value, "a taint's value")}:${String(effect)}`,
-    )
-    .filter((taint) => !isCordoned || taint !== CORDON_TAINT);
-  return { [TAINT]: taints, [CORDONED]: isCordoned ? [CORDON_TAINT] : [] };
+  const attributes = isCordoned ? [{ name: CORDONED, value: UNSCHEDULABLE }] : [];
+  for (const taint of objectsOf(spec.taints, "taints")) {
+    const effect = choice(text(taint.effect, "a taint's effect"), "a taint's effect", EFFECTS);
+    const value = `${text(taint.key, "a taint's key")}=${textOf(taint.value, "a taint's value")}:${effect}`;
+    if (effect !== "PreferNoSchedule")
+      attributes.push({ name: isCordoned && value === UNSCHEDULABLE ? CORDON_TAINT : TAINT, value });
+  }
+  return attributes;
+}
+
+export function isTaint({ name }: Attribute): boolean {
+  return name === TAINT || name === CORDONED || name === CORDON_TAINT;
+}
+
+export function uncordoned(attributes: AttributeList): Attribute[] {
+  return attributes.filter((attribute) => !isTaint(attribute) || attribute.value !== UNSCHEDULABLE);
+}
+
+export function cordoned(attributes: AttributeList): Attribute[] {
+  return [...uncordoned(attributes), ...[CORDONED, CORDON_TAINT].map((name) => ({ name, value: UNSCHEDULABLE }))];
 }
 
 /** Others, such as `Gt`, are behind a feature gate. */
@@ -32,16 +47,28 @@ export function hasKnownOperator({ operator }: Fields): boolean {
   return operator === "Exists" || operator === "Equal" || operator == null || operator === "";
 }
 
-export function taintConstraints(spec: Fields): Constraint[] {
+/** Two of these join into one that tolerates what either does. */
+export function readTolerations(tolerations: unknown): string {
   let tolerated = "";
-  for (const toleration of objectsOf(spec.tolerations, "tolerations")) {
+  for (const toleration of objectsOf(tolerations, "tolerations")) {
     if (hasKnownOperator(toleration)) tolerated += `(?!${patternOf(toleration)}$)`;
   }
-  const unlike = `${tolerated}.*`;
-  return [
-    { attribute: TAINT, unlike },
-    { attribute: CORDONED, unlike },
-  ];
+  return tolerated;
+}
+
+/** What keeps a pod off a node. */
+export function taintRules(tolerated: string): Rule[] {
+  return refusing([TAINT, CORDONED], tolerated);
+}
+
+/** What leaves a node out of a spread that honours taints. Being unschedulable alone does not. */
+export function honouredTaintRules(tolerated: string): Rule[] {
+  return refusing([TAINT, CORDON_TAINT], tolerated);
+}
+
+function refusing(attributes: readonly string[], tolerated: string): Rule[] {
+  const pattern = `${tolerated}.*`;
+  return attributes.map((attribute) => new Like(attribute, pattern, true));
 }
 
 function patternOf({ key, operator, value, effect }: Fields): string {

@@ -45,7 +45,10 @@ export function placeAll(placer: Placer, { demands, together }: Batch): Placemen
   const given = demands.map((_, i) => i);
   const placements = placeInOrder(placer, demands, given);
   if (placements !== undefined) return placements;
-  const order = hardestFirst(placer, demands);
+  const order = hardestFirst(
+    placer.survey,
+    demands.map((demand) => placer.overseer.resolve(demand)),
+  );
   return order.every((at, i) => at === i) ? undefined : placeInOrder(placer, demands, order);
 }
 

@@ -110,7 +110,9 @@ export class Cluster {
   restore(task: RunningTask): Placement {
     const { agentId, resources, demand } = readRunningTask(task);
     const { placer } = this;
-    return placer.track(placer.leases.restore({}, this.site(agentId), resources, demand)).placement;
+    const site = this.site(agentId);
+    const holder = demand && placer.overseer.holderOf?.(demand, site);
+    return placer.track(placer.leases.restore({}, site, resources, demand), holder).placement;
   }
 
   /** Gives back what was placed. It takes the very object that was handed out, once. */

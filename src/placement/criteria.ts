@@ -47,12 +47,12 @@ export class Criteria implements Narrowing {
   }
 
   /** Begins with the open sites that have the demand's amounts, and that it may go to. */
-  beginFor(demand: Demand): void {
+  beginFor(demand: Demand, rules = demand.affinity.rules): void {
     const { quantities, names, access } = demand.wanted;
     this.begin();
     this.requireAmounts(quantities, names, access);
     this.requireOpen();
-    this.constrain(demand, demand.affinity.rules, 0);
+    this.constrain(demand, rules, 0);
   }
 
   /** `planned` more of the demand's group will be on the site by then. */

@@ -3,6 +3,7 @@ import type { Match } from "../constraints/rule.js";
 import type { Bitset, Postings } from "./bitset.js";
 import { Cache, Cached } from "./cache.js";
 import type { Tally } from "./groups.js";
+import type { Host } from "./host.js";
 import { Levels } from "./levels.js";
 import type { Journal, Roster } from "./roster.js";
 import type { Site } from "./site.js";
@@ -106,11 +107,11 @@ export class Filters {
     return levels.update();
   }
 
-  /** The slots by their domain of an attribute. */
-  domainsOf(attribute: string): ValueIndex {
-    return this.indexOf(`domain ${attribute}`, ({ host }) => {
+  /** The slots by their domain of an attribute. With `takesPart`, the signature must tell that too. */
+  domainsOf(attribute: string, signature = `domain ${attribute}`, takesPart?: (host: Host) => boolean): ValueIndex {
+    return this.indexOf(signature, ({ host }) => {
       const domain = host.domainOf(attribute);
-      return domain === undefined ? [] : [domain];
+      return domain === undefined || takesPart?.(host) === false ? [] : [domain];
     });
   }
 

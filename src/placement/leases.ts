@@ -19,6 +19,8 @@ export interface Placement {
   resources: Resources;
   /** Undefined only if it was restored without one. */
   demand: Demand | undefined;
+  /** "namespace/name", for a pod that a `KubernetesCluster` has read. */
+  pod?: string | undefined;
 }
 
 /** A task that already runs. Give its demand for `maxPerValue` to count it. */
@@ -104,7 +106,7 @@ export function isReusable(reuse: unknown): reuse is object {
 /** A take of plain scalars is just what was asked for, and then the placement can share the demand's cell. */
 function sealedCopy(resources: Cell, demand: Demand | undefined): Cell {
   const asked = demand?.wanted.quantities;
-  return asked !== undefined && equals(resources, asked) ? asked : seal(clone(resources));
+  return asked !== undefined && (resources === asked || equals(resources, asked)) ? asked : seal(clone(resources));
 }
 
 /** @internal */

@@ -15,11 +15,11 @@ import { UndoLog } from "./undo.js";
 export interface Overseer<Holder> {
   /** The demand as it must be judged here and now. It is good until anything changes. */
   resolve(demand: Demand): Demand;
-  /** What to remember of a placement of a resolved demand. */
-  holderOf?(resolved: Demand, site: Site): Holder | undefined;
-  /** These two are told of every lease that has a holder, and of undoing as of doing. */
+  /** What to remember of a placement. A demand that is restored has not been resolved. */
+  holderOf?(demand: Demand, site: Site): Holder | undefined;
+  /** These two are told of every lease on a site, and of undoing as of doing. */
   noteHeld?(lease: Lease<Holder>): void;
-  noteReleased?(holder: Holder, site: Site): void;
+  noteReleased?(holder: Holder | undefined, site: Site): void;
 }
 
 /** Every change to a set of sites and their placements: it keeps the index in step, and can be undone. */
@@ -94,7 +94,7 @@ export class Placer<Holder = unknown> {
   /** Takes charge of a lease that `leases` has just opened on a site. */
   track(lease: Lease<Holder>, holder?: Holder): Lease<Holder> {
     lease.holder = holder;
-    if (holder !== undefined) this.overseer.noteHeld?.(lease);
+    this.overseer.noteHeld?.(lease);
     this.index.noteTaken(lease.site!);
     if (this.log.isRecording) this.noteUndoOfHold(lease);
     return lease;
@@ -105,7 +105,7 @@ export class Placer<Holder = unknown> {
     if (this.log.isRecording) this.noteUndoOfRelease(lease);
     this.leases.close(lease);
     if (site === undefined) return;
-    if (holder !== undefined) this.overseer.noteReleased?.(holder, site);
+    this.overseer.noteReleased?.(holder, site);
     this.index.noteFreed(site);
   }
 

@@ -34,7 +34,11 @@ export class Survey {
     const { criteria, index } = this;
     const { wanted, affinity } = demand;
     if (affinity.copies !== "alike") return NaN;
-    criteria.beginFor(demand);
+    // A cap that its own copies ease may come to admit what it refuses now.
+    criteria.beginFor(
+      demand,
+      affinity.rules.filter((rule) => !affinity.caps.some((cap) => cap === rule && cap.mayEase)),
+    );
     criteria.askAll();
     const isSeen = this.columnsSee(wanted);
     const sum = isSeen && affinity.caps.length === 0 ? criteria.query.countTimes(index.amounts.forest) : NaN;

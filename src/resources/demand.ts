@@ -9,7 +9,15 @@ import { refuseCopy } from "../model/opaque.js";
 import type { QuantitiesLike } from "./quantities.js";
 import type { Resources } from "./resources.js";
 import { INSPECT } from "./value.js";
-import { portsIn, printWanted, TAKE_OPTIONS, type TakeOptions, Wanted, writeWanted } from "./wanted.js";
+import {
+  portsIn,
+  printWanted,
+  TAKE_OPTIONS,
+  type TakeOptions,
+  readWanted,
+  type Wanted,
+  writeWanted,
+} from "./wanted.js";
 
 /** What a `Demand` may ask for besides amounts. */
 export interface DemandOptions extends TakeOptions {
@@ -42,7 +50,7 @@ export class Demand {
     const isRead = options instanceof Affinity;
     if (!isRead) checkOptions(options, OPTIONS, "a Demand's options");
     this.#affinity = isRead ? options : readAffinity(options);
-    this.#wanted = isRead ? (amounts as Wanted) : new Wanted(amounts as QuantitiesLike, options);
+    this.#wanted = isRead ? (amounts as Wanted) : readWanted(amounts as QuantitiesLike, options);
   }
 
   /** @internal */

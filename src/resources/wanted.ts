@@ -31,6 +31,7 @@ export interface TakeOptions extends AccessOptions {
 export const TAKE_OPTIONS = ["fixed", "role", "revocable", "reserved", "disk", "volumes", "ports", "pick"];
 
 const GPUS = quantityNamed("gpus");
+const AMOUNTS = "a demand's amounts";
 const NO_PICKS: readonly NamedPick[] = [];
 
 /** @internal */
@@ -50,12 +51,13 @@ export class Wanted implements Needs {
   /** Why nothing may be taken for it. A stored demand must open, so this is thrown only where it would be taken. */
   readonly fault: string | undefined;
 
-  constructor(given: QuantitiesLike, takeOptions: TakeOptions) {
+  /** `entries` are the amounts, if they have been read already. */
+  constructor(given: QuantitiesLike, takeOptions: TakeOptions, entries?: readonly Entry[]) {
     const { fixed: givenFixed, ports: givenPorts, pick } = takeOptions;
     const options = readAccessOptions(takeOptions);
     const ports = givenPorts === undefined ? undefined : new NamedPorts(givenPorts);
     const isValue = given instanceof HoldsQuantities || given instanceof HoldsResources;
-    const written = isValue ? [] : readAmounts(given, "a demand's amounts");
+    const written = entries ?? (isValue ? [] : readAmounts(given, AMOUNTS));
     written.forEach(checkNotVanishing);
 
     const isResources = given instanceof HoldsResources;
@@ -89,6 +91,40 @@ export class Wanted implements Needs {
   forOffers(): Wanted {
     return Object.assign(Object.create(Wanted.prototype) as Wanted, this, { access: forOffers(this.access) });
   }
+}
+
+/** Tasks come in few sizes, so those that ask for nothing but amounts mostly find theirs here, by a hash. */
+const recent = new Array<{ entries: readonly Entry[]; wanted: Wanted } | undefined>(512).fill(undefined);
+const MOST_SHARED_ENTRIES = 16;
+
+/** @internal */
+export function readWanted(given: QuantitiesLike, options: TakeOptions): Wanted {
+  let isPlain = !(given instanceof HoldsQuantities || given instanceof HoldsResources);
+  for (let i = 0; isPlain && i < TAKE_OPTIONS.length; i++) isPlain = !(TAKE_OPTIONS[i]! in options);
+  return isPlain ? plainWanted(readAmounts(given, AMOUNTS)) : new Wanted(given, options);
+}
+
+/** @internal It keeps the entries. */
+export function plainWanted(entries: readonly Entry[]): Wanted {
+  let hash = 0;
+  for (let i = 0; i < entries.length; i++) hash = Math.imul(hash ^ (entries[i]!.amount * 1001), 0x9e3779b1);
+  const known = recent[hash >>> 23];
+  let same = 0;
+  while (
+    known?.entries.length === entries.length &&
+    same < entries.length &&
+    isSameEntry(known.entries[same]!, entries[same]!)
+  )
+    same++;
+  if (known?.entries.length === same && same === entries.length) return known.wanted;
+  const wanted = new Wanted({}, {}, entries);
+  if (entries.length <= MOST_SHARED_ENTRIES) recent[hash >>> 23] = { entries, wanted };
+  return wanted;
+}
+
+/** @internal */
+export function isSameEntry(a: Entry, b: Entry): boolean {
+  return a.descriptor === b.descriptor && a.amount === b.amount && a.exact === b.exact;
 }
 
 function checkNotVanishing({ descriptor, amount }: Entry): void {

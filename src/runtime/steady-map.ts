@@ -35,3 +35,8 @@ export class SteadyMap<K, V> {
     return [...this.entries.values()].filter((value) => value !== undefined);
   }
 }
+
+/** A count of zero is not kept. */
+export function addCount<K>(counts: SteadyMap<K, number>, key: K, change: number): void {
+  counts.set(key, (counts.get(key) ?? 0) + change || undefined);
+}

@@ -1,6 +1,13 @@
 import assert from "node:assert/strict";
 import { Demand } from "../../src/index.js";
-import { demandOf, formatQuantity, parseQuantity, podRequests, readCluster } from "../../src/kubernetes/index.js";
+import {
+  demandOf,
+  formatQuantity,
+  parseQuantity,
+  podLimits,
+  podRequests,
+  readCluster,
+} from "../../src/kubernetes/index.js";
 import { refuses } from "../support/checks.js";
 import { forSeeds } from "../support/random.js";
 import { describe } from "../support/suite.js";
@@ -56,8 +63,38 @@ describe("Kubernetes quantities", (test) => {
     }
     forSeeds(2000, (random) => {
       const amount = random.below(1e6) * random.pick([2, 10]) ** (random.below(120) - 40);
-      assert.equal(parseQuantity(formatQuantity(amount)), amount);
+      assert.ok(Math.abs(parseQuantity(formatQuantity(amount)) - amount) <= amount * 1e-10);
     });
+  });
+
+  test("the noise of arithmetic on doubles is not printed", () => {
+    const tenths = Array(1000)
+      .fill(0.1)
+      .reduce((sum, one) => sum + one);
+    const amounts = [
+      parseQuantity("100m") * 3,
+      64 - 63.999,
+      -0.1 * 3,
+      tenths,
+      1.1 * 3e-6,
+      2 ** 30 * 1.1 * 10,
+      5e9 + 0.001,
+    ];
+    assert.equal(amounts.map((amount) => formatQuantity(amount)).join(), "300m,1m,-300m,100,3300n,11Gi,5000000000001m");
+  });
+
+  test("with a unit, an amount is rounded to two decimals", () => {
+    const cases = [
+      [15966253056, "Gi"],
+      [0.25, "m"],
+      [1.005, ""],
+      [2 ** 31, "Gi"],
+      [-1536, "Ki"],
+      [-1, "Gi"],
+      [1234, "k"],
+    ];
+    assert.equal(cases.map((one) => formatQuantity(...one)).join(), "14.87Gi,250m,1.01,2Gi,-1.5Ki,0Gi,1.23k");
+    for (const unit of ["GB", "gi", null, 1]) refuses(() => formatQuantity(1, unit), "INVALID_ARGUMENT", /Gi/);
   });
 });
 
@@ -92,28 +129,48 @@ describe("Kubernetes pods", (test) => {
     refuses(() => demandOf(withPort({ protocol: "tcp" })), "INVALID_RESOURCE", /TCP/);
   });
 
-  test("a hard rule that cannot be judged throws unless it is ignored, and never stops readCluster", () => {
-    const required = { requiredDuringSchedulingIgnoredDuringExecution: [{ topologyKey: "zone" }] };
-    const hard = {
-      podAffinity: { affinity: { podAffinity: required } },
-      podAntiAffinity: { affinity: { podAntiAffinity: required } },
-      topologySpreadConstraints: { topologySpreadConstraints: [{ whenUnsatisfiable: "DoNotSchedule" }] },
-      volumes: { volumes: [{ name: "v", persistentVolumeClaim: { claimName: "c" } }] },
-      resourceClaims: { resourceClaims: [{ name: "gpu" }] },
-      schedulingGates: { schedulingGates: [{ name: "quota" }] },
-      tolerations: { tolerations: [{ key: "sla", operator: "Gt", value: "9" }] },
+  test("null is zero, as the server reads it", () => {
+    const pod = (resources) => ({ containers: [{ resources }] });
+    assert.equal(String(podRequests(pod({ limits: { cpu: null, memory: 5 } }))), "memory:5");
+    assert.equal(String(podRequests(pod({ requests: { cpu: null }, limits: { cpu: 1 } }))), "{}");
+  });
+
+  test("limits are summed as requests are, and a container with none adds nothing", () => {
+    const limited = (limits, rest) => ({ name: "c", resources: { requests: { cpu: 9, gpu: 1 }, limits }, ...rest });
+    const spec = {
+      containers: [limited({ cpu: 1, memory: 10 }), { name: "d", resources: { requests: { cpu: 5 } } }],
+      initContainers: [limited({ cpu: 1 }, { restartPolicy: "Always" }), limited({ cpu: 3, memory: 1 })],
+      overhead: { cpu: "250m", disk: 1 },
     };
-    for (const [rule, spec] of Object.entries(hard)) {
-      const pod = podOn("n", spec);
-      refuses(() => demandOf(pod, { ignore: ["other"] }), "INVALID_ARGUMENT", new RegExp(`ignore: .*"${rule}"`));
-      assert.equal(readCluster([nodeOf("n"), pod]).howMany(demandOf(pod, { ignore: [rule] })), 3);
+    assert.equal(String(podLimits(spec)), "cpu:4.25; memory:10");
+    assert.equal(String(podLimits({ ...spec, resources: { limits: { memory: 7, gpu: 1 } } })), "cpu:4.25; memory:7");
+    const status = {
+      containerStatuses: [{ name: "c", resources: { limits: { memory: 20 } }, allocatedResources: { memory: 30 } }],
+    };
+    assert.equal(String(podLimits({ spec, status })), "cpu:4.25; memory:20");
+  });
+
+  test("a pod whose own resources are being resized is refused", () => {
+    const resized = (cpu) => ({
+      ...podOn("n", { resources: { requests: { cpu: 2 } } }),
+      status: { allocatedResources: { cpu } },
+    });
+    assert.equal(
+      readCluster([nodeOf("n"), resized(2)])
+        .available("n")
+        .amount("cpu"),
+      2,
+    );
+    for (const pod of [resized(1), resized(3), { ...podOn("n"), status: { resources: { requests: { cpu: 2 } } } }]) {
+      refuses(() => podRequests(pod), "INVALID_ARGUMENT", /resized/);
+      refuses(() => readCluster([nodeOf("n"), pod]), "INVALID_ARGUMENT", /ignore: \["podResize"\]/);
     }
-    const soft = {
-      affinity: { podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [{}] } },
-      topologySpreadConstraints: [{ whenUnsatisfiable: "ScheduleAnyway" }],
-      volumes: [{ name: "v", emptyDir: {} }],
-    };
-    assert.equal(readCluster([nodeOf("n")]).howMany(demandOf(podOn("n", soft))), 4);
+    assert.equal(
+      readCluster([nodeOf("n"), resized(3)], { ignore: ["podResize"] })
+        .available("n")
+        .amount("cpu"),
+      2,
+    );
   });
 
   test("a template's nodeName pins it, and a pod's does not", () => {
@@ -159,6 +216,11 @@ describe("readCluster", (test) => {
       [nodeList, podList],
       { nodes: [bareNode], pods: [barePod] },
       { nodes: nodeList, pods: podList },
+      { nodes: [nodeList], pods: [podList, { kind: "PodList", items: null }], comment: "mine" },
+      [{ ...nodeList, metadata: { continue: "more" } }, podList, { kind: "NodeList", items: [] }],
+      new Set([node, pod, node]).values(),
+      [pod, node, { ...nodeOf("n"), apiVersion: "longhorn.io/v1beta2", status: {} }],
+      [pod, node, { kind: "NodeList", apiVersion: "longhorn.io/v1beta2", items: [{ metadata: { name: "n" } }] }],
     ];
     for (const dump of dumps) assert.equal(readCluster(dump).available("n").amount("cpu"), 3);
   });
@@ -172,10 +234,20 @@ describe("readCluster", (test) => {
       [node, { ...pod, kind: "pod" }],
       { nodes: [pod], pods: [node] },
       { items: [node], metadata: { continue: "more" } },
+      [nodeList, podList, { ...podList, metadata: { continue: "more" } }],
+      [nodeList, { kind: "Status", code: 403, message: "forbidden" }],
+      { nodes: nodeList, pods: { kind: "Status", code: 403 } },
+      [nodeList, { kind: "Table", rows: [] }],
+      [nodeList, { kind: "PartialObjectMetadataList", items: [] }],
+      [{ kind: "Deployment", spec: { template: pod } }],
+      Promise.resolve([node]),
+      (async function* () {})(),
     ];
     for (const dump of dumps) refuses(() => readCluster(dump), "UNKNOWN_DOCUMENT");
     refuses(() => readCluster({ nodes: [node], pod: [pod] }), "INVALID_ARGUMENT");
-    refuses(() => readCluster([node, node]), "DUPLICATE_ID", /^Node "n"/);
+    refuses(() => readCluster({ nodes: [node], pods: [], limitranges: [{}] }), "INVALID_ARGUMENT", /limitRanges/);
+    refuses(() => readCluster([node], { ignore: ["volume"] }), "INVALID_ARGUMENT", /volumes/);
+    for (const text of ["{}", Buffer.from("{}"), ["{}"]]) refuses(() => readCluster(text), "UNKNOWN_DOCUMENT", /parse/);
   });
 
   test("a bound pod can be released, and its demand placed elsewhere", () => {
@@ -186,9 +258,51 @@ describe("readCluster", (test) => {
     assert.ok(cluster.available("a").equals(cluster.total("a")));
   });
 
+  test("it spreads by default, as the scheduler does", () => {
+    const cluster = readCluster([nodeOf("a"), nodeOf("b")]);
+    assert.deepEqual(
+      [1, 1, 3.5].map((cpu) => cluster.place(demandOf(asking({ cpu })))?.agentId),
+      ["a", "b", undefined],
+    );
+  });
+
+  test("a virtual node with all the memory that an int64 holds is held at the largest amount", () => {
+    const vast = { ...nodeOf("v"), status: { allocatable: { memory: "9223372036854775807", pods: "5" } } };
+    const cluster = readCluster([node, vast]);
+    assert.equal(String(cluster.total("v").scalars()), "memory:9223372036854775; pods:5");
+    assert.equal(cluster.howMany(demandOf(asking({ memory: "1Pi" }))), 5);
+  });
+
+  test("host addresses that hash alike are told apart, also through JSON and in a clone", () => {
+    const on = (hostIP) => withPort({ hostIP });
+    const revived = (spec) => {
+      const { amounts, options } = JSON.parse(JSON.stringify(demandOf(spec)));
+      return new Demand(amounts, options);
+    };
+    const addresses = Array.from({ length: 20_000 }, (_, i) => `10.0.${i >> 8}.${i & 255}`);
+    const memberOf = (address) => JSON.stringify(demandOf(on(address)).toJSON().options.fixed);
+    const twin = addresses
+      .slice(1)
+      .find((address, _, __, wanted = memberOf(addresses[0])) => memberOf(address) === wanted);
+    const cluster = readCluster([node, podOn("n", on(twin))]);
+    for (const one of [cluster, cluster.clone()]) {
+      for (const make of [demandOf, revived]) {
+        assert.deepEqual(
+          [twin, addresses[0], "0.0.0.0"].map((address) => one.howMany(make(on(address)))),
+          [0, 1, 0],
+        );
+      }
+    }
+    for (const address of addresses.slice(0, 11_000)) cluster.explain(demandOf(on(address)), "n");
+    assert.equal(cluster.howMany(demandOf(on(twin))), 0);
+  });
+
   test("bound pods whose host ports clash all count", () => {
     const cluster = readCluster([node, podOn("n", withPort({ hostIP: "10.0.0.1" })), podOn("n", withPort({}))]);
     assert.equal(cluster.available("n").amount("pods"), 8);
-    assert.equal(cluster.howMany(demandOf(withPort({ hostIP: "10.0.0.2" }))), 0);
+    const count = (hostIP) => cluster.howMany(demandOf(withPort({ hostIP })));
+    assert.equal(count("10.0.0.2"), 0);
+    cluster.release(cluster.placements("n")[1]);
+    assert.deepEqual(["10.0.0.1", "10.0.0.2"].map(count), [0, 1]);
   });
 });

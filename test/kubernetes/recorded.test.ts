@@ -20,12 +20,35 @@ const quantitiesOf = (recorded) =>
 const ORDER = ["name", "cordoned", "taint", "selector", "ports"];
 const OUR_NAMES = { "@cordoned": "cordoned", "@taint": "taint", nodeAffinity: "selector", hostPorts: "ports" };
 
+const ourName = (reason, pod) =>
+  OUR_NAMES[reason] ?? (pod.spec.nodeSelector?.[reason] === undefined ? reason : "selector");
+
 function firstReasons(cluster, pod, node) {
-  const all = [...cluster.explain(demandOf(pod), node).keys()].map(
-    (reason) => OUR_NAMES[reason] ?? (pod.spec.nodeSelector?.[reason] === undefined ? reason : "selector"),
-  );
+  const all = [...cluster.explain(demandOf(pod), node).keys()].map((reason) => ourName(reason, pod));
   const first = ORDER.find((reason) => all.includes(reason));
   return first ? [first] : all.sort();
+}
+
+function replay({ id, feasible, reasons, replicas, placed, steps, ...line }, candidate) {
+  const keys = ["nodes", "pods", "namespaces", "claims", "volumes", "storageClasses", "csiNodes"];
+  const cluster = readCluster(Object.fromEntries(keys.map((key) => [key, line[key] ?? []])), { strategy: "first" });
+  const demand = demandOf(candidate);
+  const feasibleNow = () => cluster.agents().filter((node) => cluster.explain(demand, node).size === 0);
+  assert.deepEqual(feasibleNow(), feasible, `case ${id}`);
+  const counts = new Map();
+  for (const node of cluster.agents()) {
+    const ours = [...cluster.explain(demand, node).keys()];
+    for (const reason of ours) counts.set(reason, (counts.get(reason) ?? 0) + 1);
+    const named = ours.map((reason) => ourName(reason, candidate));
+    for (const reason of reasons[node] ?? []) assert.ok(named.includes(reason), `case ${id}: ${node} lacks ${reason}`);
+  }
+  assert.deepEqual(cluster.explain(demand), counts, `case ${id}`);
+  if (replicas === undefined) return;
+  assert.equal(cluster.howMany(demand), replicas, `case ${id}`);
+  placed.forEach((node, i) => {
+    assert.deepEqual([feasibleNow().join(" "), cluster.place(demand).agentId], [steps[i], node], `case ${id}`);
+  });
+  assert.equal(cluster.place(demand), undefined, `case ${id}`);
 }
 
 describe("recorded Kubernetes answers", (test) => {
@@ -59,7 +82,7 @@ describe("recorded Kubernetes answers", (test) => {
     for (const { id, nodes, pods, candidate, feasible, reasons, replicas, placed } of readLines(
       `${RECORDED}/fit.jsonl`,
     )) {
-      const cluster = readCluster({ nodes, pods });
+      const cluster = readCluster({ nodes, pods }, { strategy: "first" });
       for (const node of cluster.agents()) {
         const ours = firstReasons(cluster, candidate, node);
         const where = `case ${id} on ${node}`;
@@ -74,6 +97,29 @@ describe("recorded Kubernetes answers", (test) => {
       const counts = {};
       for (let one; (one = cluster.place(demand));) counts[one.agentId] = (counts[one.agentId] ?? 0) + 1;
       assert.deepEqual(counts, placed, `case ${id}`);
+    }
+  });
+
+  for (const file of ["affinity", "spread", "volumes"]) {
+    test(`${file}: the feasible nodes, the reasons, how many replicas and where`, () => {
+      for (const line of readLines(`${RECORDED}/${file}.jsonl`)) {
+        for (const candidate of [line.candidate, line.stored].filter(Boolean)) replay(line, candidate);
+      }
+    });
+  }
+
+  test.if(hasReal, "what a real control plane did with public charts and drains", () => {
+    for (const story of readLines(`${REAL}/kubernetes-stories.jsonl`)) {
+      for (const strategy of ["spread", "first", "pack"]) {
+        const cluster = readCluster(story.cluster, { strategy });
+        const options = { addLike: story.addLike };
+        const plan = story.fit ? cluster.fit(story.fit, options) : cluster.drain(story.drain, options);
+        assert.deepEqual(
+          [story.id, plan.placed.length, plan.stuck.length, plan.nodesAdded],
+          [story.id, story.placed, story.stuck, story.nodesAdded ?? 0],
+        );
+        for (const { reasons } of plan.stuck) assert.ok(reasons.size > 0, story.id);
+      }
     }
   });
 

@@ -51,7 +51,7 @@ describe("counts and filters over time", (test) => {
       times(2, () => cluster.place(spreading("zone")).agentId),
       ["a1", "a0"],
     );
-    assert.equal(cluster.placer.leases.groups.of("group g").tallies.length, 16);
+    assert.equal(cluster.placer.leases.groups.of("g").tallies.length, 16);
   });
 
   test("where a fixed port failed for one role, it is still tried for another", () => {

@@ -1,5 +1,7 @@
 // Work that never ends in a long-running scheduler. Each function sets up, and returns one step with ever new ids.
 import { Allocator, Cluster, Demand, FairScheduler, OfferPool, Ranges, Resources } from "../../src/index.js";
+import { demandOf, readCluster } from "../../src/kubernetes/index.js";
+import * as k from "../support/kubernetes.js";
 import { offerOf, reservedFor, scalar, volume } from "../support/builders.js";
 
 const AGENT = Resources.parse("cpus:24;mem:65536;disk:4096;ports:[31000-32000]");
@@ -72,6 +74,46 @@ export const CHURN = {
         cluster.place(lasting);
         cluster.place(new Demand(`name${i}:1`, { group: `group${i}`, constraints: [ONE_A_HOST] }));
         if (i >= 50) cluster.removeAgent(`a${i - 50}`);
+      };
+    },
+  },
+  "a live group's attributes, and a where function for each task": {
+    steps: 1_000_000,
+    setUp() {
+      const cluster = new Cluster();
+      for (let agent = 0; agent < 10; agent++) cluster.addAgent(`a${agent}`, AGENT);
+      cluster.place(new Demand("cpus:1", { group: "g" }));
+      return (i) => {
+        const captured = new Array(1000).fill(i);
+        const constraints = [{ where: (_, agentId) => agentId !== `a${captured[0] % 10}` }];
+        const demand = new Demand("cpus:1", { group: "g", spreadBy: `name${i}`, constraints });
+        cluster.howMany(demand);
+        cluster.release(cluster.place(demand));
+      };
+    },
+  },
+  "a Kubernetes cluster's nodes, apps, pods and claims": {
+    steps: 1_000_000,
+    setUp() {
+      const cluster = readCluster([k.node("stays", { zone: "z0" }), k.storageClass("fast")]);
+      const objectsOf = (i) => [
+        k.pod(`app${i}`, {
+          nodeName: `n${i}`,
+          containers: [{ ports: [{ hostPort: 80, hostIP: `10.${i}` }] }],
+          ...k.apart(k.term(`app${i}`)),
+          ...k.spread(k.term(`app${i}`, "zone")),
+          ...k.mounting(`c${i}`),
+        }),
+        k.node(`n${i}`, { zone: `z${i % 3}` }),
+        k.csiNode(`n${i}`, 5),
+        k.claim(`c${i}`, { storageClassName: "fast" }),
+      ];
+      return (i) => {
+        const objects = objectsOf(i);
+        cluster.apply(objects);
+        cluster.howMany(demandOf(k.pod(`app${i}`)));
+        cluster.drain([`n${i}`], { addLike: "stays" });
+        if (i >= 50) for (const object of objectsOf(i - 50).reverse()) cluster.delete(object);
       };
     },
   },

@@ -1,0 +1,45 @@
+// Attach limits. What a node has attached is worked out from its pods when it is asked, so it is never out of date.
+import type { HostFacts } from "../constraints/rule.js";
+import type { Pod } from "./pod.js";
+import type { Binding } from "./storage.js";
+import type { Store, StoredKind } from "./store.js";
+import type { Attachment } from "./volumes.js";
+
+/** A pod on a node, with the keys of its claims. */
+export interface Mounter {
+  readonly pod: Pod;
+  readonly claims: readonly string[];
+  readonly bindings: readonly Binding[];
+}
+
+export class Attachments {
+  private readonly store: Store;
+  private readonly podsOn: (host: HostFacts) => readonly Mounter[];
+  private readonly attachmentOf: (claim: string) => Attachment | StoredKind | undefined;
+
+  constructor(store: Store, podsOn: Attachments["podsOn"], attachmentOf: Attachments["attachmentOf"]) {
+    this.store = store;
+    this.podsOn = podsOn;
+    this.attachmentOf = attachmentOf;
+  }
+
+  /** A pod that adds nothing for a driver fits a node that is over that driver's limit. */
+  haveRoom(host: HostFacts, added: readonly Attachment[]): boolean {
+    const limits = this.store.CSINode.items.get(host.id);
+    const drivers = added.map(({ driver }) => driver).filter((driver) => limits?.has(driver));
+    if (drivers.length === 0) return true;
+    const there = this.podsOn(host).flatMap(({ pod, claims }) => [...pod.disks, ...claims.map(this.attachmentOf)]);
+    const unknown = there.filter((one) => typeof one === "string");
+    return drivers.every((driver) => {
+      const handlesIn = (all: typeof there): string[] =>
+        all.flatMap((one) => (typeof one === "object" && one.driver === driver ? one.handle : []));
+      const before = new Set(handlesIn(there));
+      const { size } = new Set([...before, ...handlesIn([...added])]);
+      const limit = limits!.get(driver)!;
+      if (size === before.size) return true;
+      // What is not known matters only if it could tip the count.
+      if (size <= limit && size + unknown.length > limit) this.store[unknown[0]!].need("volumes");
+      return size <= limit;
+    });
+  }
+}
