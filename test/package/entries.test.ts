@@ -15,11 +15,13 @@ describe("in Node", (test) => {
     assert.deepEqual({ ...require("resource-math/kubernetes") }, { ...kubernetes });
   });
 
-  test("the Kubernetes entry has its five functions, on the main entry's classes", () => {
-    assert.deepEqual(Object.keys(kubernetes), [
+  test("the Kubernetes entry has its own names, on the main entry's classes", () => {
+    assert.deepEqual(Object.keys(kubernetes).sort(), [
+      "KubernetesCluster",
       "demandOf",
       "formatQuantity",
       "parseQuantity",
+      "podLimits",
       "podRequests",
       "readCluster",
     ]);
