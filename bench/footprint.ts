@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { gzipSync } from "node:zlib";
 import { kernelMemoryBytes } from "resource-math";
 import { memoryOfOwnNames } from "./own-names.js";
+import { memoryOfPods } from "./pod-memory.js";
 import { threeDigits } from "./report/format.js";
 import type { Figure } from "./row.js";
 import { declineAll, loadedCluster } from "./rows/allocator.js";
@@ -59,5 +60,11 @@ async function bundleSizes(): Promise<Figure[]> {
 }
 
 export async function footprint(): Promise<Figure[]> {
-  return [importTime(), ...(await bundleSizes()), ...[50_000, 500_000].flatMap(memoryPerAgent), memoryOfOwnNames()];
+  return [
+    importTime(),
+    ...(await bundleSizes()),
+    ...[50_000, 500_000].flatMap(memoryPerAgent),
+    memoryOfOwnNames(),
+    ...[25, 1].map((replicas) => memoryOfPods(bytesHeld, replicas)),
+  ];
 }

@@ -120,6 +120,10 @@ export const PUBLISHED: readonly Section[] = [
     lines: [
       ["parse-quantity", "Parse a quantity such as 512Mi", packages("@kubernetes/client-node")],
       ["read-cluster", "Read a parsed dump of 1,000 nodes and 30,000 pods", { "JSON.parse": "JSON.parse of its text" }],
+      ["replicas-apart", "Place and release 500 replicas, one to a node", easier("the same with no rule")],
+      ["replicas-spread", "Place and release 500 replicas, spread over zones", easier("the same with no rule")],
+      ["events-4998", "Add, place and delete 2,000 pods among 150,000", easier("the same among 15,000")],
+      ["drain-each", "Plan the drain of each of 4,998 nodes, with 150,000 pods"],
     ],
   },
 ];

@@ -38,6 +38,7 @@ const RECORDINGS: readonly Recording[] = [
       "fair-shares-200": { ns: 24e6, target: TARGET },
     },
   },
+  { name: "a budget of 5 s", calibrationNs: 1.87, rows: { "drain-each": { ns: 5e9, target: 1 } } },
 ];
 
 /** Adds the times that were recorded for the row. */

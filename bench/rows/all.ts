@@ -38,7 +38,7 @@ const BY_TOPIC: readonly Question[] = [
   { title: "Is the allocator faster than Mesos's?", rows: [...ALLOCATOR_ROWS, ...CYCLE_ROWS] },
   { title: "Is placement faster than a scan?", rows: [...PLACEMENT_ROWS, ...PLACEMENT_CLIFFS] },
   { title: "Are heartbeats faster than YARN's?", rows: HEARTBEAT_ROWS },
-  { title: "Is Kubernetes read faster than by other packages?", rows: KUBERNETES_ROWS },
+  { title: "How fast is Kubernetes?", rows: KUBERNETES_ROWS },
   { title: "What do very large inputs cost?", rows: [...WIDE_ROWS, ...GROWTH_ROWS, ...KEPT_ROWS] },
 ];
 

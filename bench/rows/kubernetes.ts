@@ -1,9 +1,12 @@
-// Reading Kubernetes quantities, and a dump of 1,000 nodes and 30,000 pods.
+// Kubernetes: reading quantities and dumps, placing replicas, following events and planning drains.
 import { readFileSync } from "node:fs";
-import { parseQuantity, readCluster } from "resource-math/kubernetes";
+import * as library from "resource-math/kubernetes";
+import { clusterOf, podOf, rows } from "../inputs/kubernetes.js";
 import { requirePeer } from "../peers.js";
-import { job, type Loop, OURS, type Row } from "../row.js";
+import { type Job, job, type Loop, neighbourRow, OURS, type Row, type SetUp } from "../row.js";
 import { operands, randomFrom, ROTATION } from "../workloads.js";
+
+const { demandOf, parseQuantity, readCluster } = library;
 
 const CLIENT = "@kubernetes/client-node";
 const PARSER = "k8s-resource-parser";
@@ -56,6 +59,30 @@ function holdsRoom({ spec, status }: Item): boolean {
   return spec.nodeName !== undefined && status.phase !== "Succeeded" && status.phase !== "Failed";
 }
 
+/** The answer is how many pods it dealt with. */
+function workload(name: string): SetUp {
+  return (): Job => {
+    const work = rows(library)[name]!();
+    return { isJob: true, hasNoSetUp: true, run: (timed) => String(timed(work)) };
+  };
+}
+
+/** An operation makes a pod's demand, places it on 4,998 nodes and releases it. */
+function freshDemands(pod: object): SetUp {
+  return (): Loop => {
+    const cluster = readCluster(clusterOf(4998, 0), { strategy: "first" });
+    return {
+      run(operations) {
+        for (let i = 0; i < operations; i++) cluster.release(cluster.place(demandOf(pod))!);
+      },
+      answer: () => cluster.place(demandOf(pod))!.agentId,
+    };
+  };
+}
+
+const plain = podOf("new", "new", "plain");
+const selecting = { ...plain, spec: { ...plain.spec, nodeSelector: { "topology.kubernetes.io/zone": "z0" } } };
+
 export const KUBERNETES_ROWS: Row[] = [
   {
     name: "parse-quantity",
@@ -85,4 +112,15 @@ export const KUBERNETES_ROWS: Row[] = [
     },
     targets: { [PARSING]: 1 },
   },
+  { name: "read-plain", contestants: { [OURS]: workload("read-plain") }, expected: "30981" },
+  neighbourRow("read-ruled", workload("read-ruled"), workload("read-plain"), { atMost: 2, expected: "30981" }),
+  { name: "replicas-plain", contestants: { [OURS]: workload("replicas-plain") }, expected: "500" },
+  neighbourRow("replicas-apart", workload("replicas-apart"), workload("replicas-plain"), { expected: "500" }),
+  neighbourRow("replicas-spread", workload("replicas-spread"), workload("replicas-plain"), { expected: "500" }),
+  neighbourRow("fresh-node-affinity", freshDemands(podOf("new", "new", "pooled")), freshDemands(selecting), {
+    atMost: 1.5,
+    expected: "node-0",
+  }),
+  neighbourRow("events-4998", workload("events-4998"), workload("events-501"), { expected: "2000" }),
+  { name: "drain-each", contestants: { [OURS]: workload("drain-each") }, expected: "149955" },
 ];

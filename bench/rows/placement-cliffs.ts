@@ -215,7 +215,7 @@ function services(optionsOf: (service: number) => DemandOptions): SetUp {
 
 /** An operation removes an agent in a trial, and places its eight tasks elsewhere. */
 function draining(agents: number): SetUp {
-  return () => {
+  return (): Loop => {
     const cluster = evenCluster(agents);
     const demand = new Demand("cpus:1;mem:128", { constraints: [{ attribute: "hostname", maxPerValue: 16 }] });
     for (const agentId of cluster.agents())
@@ -233,7 +233,8 @@ function draining(agents: number): SetUp {
 function newNames(earlier: number): SetUp {
   return job((timed) => {
     const cluster = evenCluster(200);
-    const spread = (i: number): Placement => cluster.place(new Demand("cpus:1", { group: "web", spreadBy: `name${i}` }))!;
+    const spread = (i: number): Placement =>
+      cluster.place(new Demand("cpus:1", { group: "web", spreadBy: `name${i}` }))!;
     spread(-1);
     times(earlier, (i) => cluster.release(spread(i)));
     return String(timed(() => times(200, (i) => cluster.release(spread(earlier + i)))).length);

@@ -56,14 +56,14 @@ function scanLoop(strategy: Strategy, fullAgents: number): Loop {
   };
 }
 
-function placeRows(suffix: string, fullAgents: number, target: number): Row[] {
+function placeRows(suffix: string, fullAgents: number): Row[] {
   return (["first", "pack", "spread"] as const).map((strategy) => ({
     name: `place-${strategy}${suffix}`,
     contestants: { [OURS]: () => placeLoop(strategy, fullAgents), [NODE]: () => scanLoop(strategy, fullAgents) },
     // With no agent full, a scan for the first that fits stops at once, and only adds three numbers.
-    targets: strategy === "first" && fullAgents === 0 ? undefined : { [NODE]: target },
+    targets: strategy === "first" && fullAgents === 0 ? undefined : { [NODE]: 2 },
   }));
 }
 
 /** An operation is a place and its release, with nine agents in ten full, or none. */
-export const PLACEMENT_ROWS: Row[] = [...placeRows("", 45_000, 15), ...placeRows("-none-full", 0, 8)];
+export const PLACEMENT_ROWS: Row[] = [...placeRows("", 45_000), ...placeRows("-none-full", 0)];

@@ -13,7 +13,7 @@ import { taintRules } from "./taints.js";
 import { firstOrdinal, isStateful, workloadName } from "./templates.js";
 import type { Owner } from "./terms.js";
 
-/** What a demand knows of its pod besides the pod's own spec. */
+/** @internal What a demand knows of its pod besides the pod's own spec. */
 export interface Origin {
   readonly ignore: readonly RuleName[];
   /** "namespace/name", if it is one pod with a name. */
@@ -32,17 +32,13 @@ export class PodRules extends Affinity {
   /** Those that go by a node's own description. */
   readonly nodeRules: readonly Rule[];
 
-  constructor(
-    pod: Pod,
-    origin: Origin,
-    nodeRules = [...taintRules(pod.tolerated), ...pod.selection],
-    spreadBy?: string,
-  ) {
+  constructor(pod: Pod, origin: Origin, nodeRules = nodeRulesOf(pod), spreadBy?: string) {
     const { ignore } = origin;
     const beyondNodes = rulesBeyondNodes(pod).find((rule) => !ignore.includes(rule));
     let rules = nodeRules;
-    if (pod.isGated && !ignore.includes("schedulingGates")) rules = [...rules, GATED];
-    if (beyondNodes || pod.siblings) rules = [needsCluster(beyondNodes ?? "podAntiAffinity", pod, ignore), ...rules];
+    if (pod.isGated && !ignore.includes("schedulingGates")) rules = rules.concat(GATED);
+    if (beyondNodes || pod.siblings)
+      rules = [needsCluster(beyondNodes ?? "podAntiAffinity", pod, ignore)].concat(rules);
     super(rules, groupOf(pod, ignore), spreadBy);
     this.pod = pod;
     this.origin = origin;
@@ -87,7 +83,7 @@ export function podRulesOf({ wanted, affinity }: Demand): PodRules | undefined {
   if (!isLabelText(labels)) return undefined;
   const labelOf = labelsIn(labels);
   const pod = { ...BARE, namespace: labelOf(NAMESPACE)!, labels, wanted, hostPorts: labelOf(ADDRESSED_PORTS) ?? "" };
-  return new PodRules(pod, { ignore: NONE }, [...rules], spreadBy);
+  return new PodRules(pod, { ignore: NONE }, rules, spreadBy);
 }
 
 const BARE = {
@@ -103,6 +99,10 @@ const BARE = {
   unjudged: NONE,
   draft: undefined,
 };
+
+function nodeRulesOf({ tolerated, selection }: Pod): readonly Rule[] {
+  return selection.length === 0 ? taintRules(tolerated) : taintRules(tolerated).concat(selection);
+}
 
 /** Only the server gives a pod any of these. */
 function stageOf({ workload, metadata, spec, status }: PodSource): Owner["stage"] {

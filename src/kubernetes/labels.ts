@@ -17,11 +17,12 @@ export function labelLine(key: string, value: string): string {
 }
 
 export function labelText(namespace: string, labels: Fields): string {
-  let lines = START + labelLine(NAMESPACE, namespace);
+  const lines = [START, labelLine(NAMESPACE, namespace)];
   for (const key of Object.keys(labels).sort()) {
-    if (labels[key] !== undefined) lines += labelLine(key, labelValueOf(labels[key]));
+    if (labels[key] !== undefined) lines.push(labelLine(key, labelValueOf(labels[key])));
   }
-  return lines;
+  // Text that is added up keeps all its pieces, at several times the size.
+  return lines.join("");
 }
 
 export function isLabelText(group: string | undefined): group is string {

@@ -66,7 +66,7 @@ export function readPod(source: PodSource, stage: Owner["stage"], ordinal = 0): 
     wanted: wantedOf(requests, hostPorts),
     hostPorts,
     tolerated: readTolerations(spec.tolerations) + (isDaemon ? daemonTolerations(spec) : ""),
-    selection: selection.length === 0 ? NONE : selection,
+    selection: selection.length === 0 ? NONE : selection.slice(),
     affinity: readAffinity(spec, owner),
     antiAffinity: readAntiAffinity(spec, owner),
     siblings: isDaemon ? siblingsOf(owner) : undefined,

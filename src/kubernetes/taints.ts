@@ -16,6 +16,8 @@ const CORDON_TAINT = "@cordonTaint";
 const UNSCHEDULABLE = "node.kubernetes.io/unschedulable=:NoSchedule";
 const EFFECTS = ["NoSchedule", "NoExecute", "PreferNoSchedule"];
 
+/** Nearly all pods tolerate the same, and text that was put together keeps its pieces. */
+const shared = memoized((text) => text);
 const escaped = memoized((text) => text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
 
 export function taintAttributes(spec: Fields): Attribute[] {
@@ -53,13 +55,11 @@ export function readTolerations(tolerations: unknown): string {
   for (const toleration of objectsOf(tolerations, "tolerations")) {
     if (hasKnownOperator(toleration)) tolerated += `(?!${patternOf(toleration)}$)`;
   }
-  return tolerated;
+  return shared(tolerated);
 }
 
 /** What keeps a pod off a node. */
-export function taintRules(tolerated: string): Rule[] {
-  return refusing([TAINT, CORDONED], tolerated);
-}
+export const taintRules = memoized((tolerated): readonly Rule[] => refusing([TAINT, CORDONED], tolerated));
 
 /** What leaves a node out of a spread that honours taints. Being unschedulable alone does not. */
 export function honouredTaintRules(tolerated: string): Rule[] {
