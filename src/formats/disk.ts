@@ -1,7 +1,7 @@
 // Reading a resource's `disk`.
 import { fail } from "../model/error.js";
 import type { DiskJSON, DiskSourceJSON } from "../model/json.js";
-import { choice, optional, present, text } from "./fields.js";
+import { choice, message, optional, optionalText, present, text } from "./fields.js";
 import { readLabels } from "./reservations.js";
 
 const SOURCE_TYPES = [undefined, "PATH", "MOUNT", "BLOCK", "RAW"] as const;
@@ -16,7 +16,7 @@ export function isVolumeId(id: string): boolean {
 }
 
 export function readDisk(value: unknown): DiskJSON {
-  const { persistence, volume, source } = present(value, "disk");
+  const { persistence, volume, source } = message(value, "disk");
   return {
     persistence: optional(persistence, "disk.persistence", readPersistence),
     volume: optional(volume, "disk.volume", readVolume),
@@ -25,8 +25,9 @@ export function readDisk(value: unknown): DiskJSON {
 }
 
 function readPersistence(value: unknown, field: string): DiskJSON["persistence"] {
-  const { id, principal } = present(value, field);
-  return { id: text(id, "disk.persistence.id"), principal: optional(principal, "disk.persistence.principal", text) };
+  const fields = message(value, field);
+  const principal = optionalText(fields.principal, fields, "principal", "disk.persistence.principal");
+  return { id: text(fields.id, "disk.persistence.id"), principal };
 }
 
 function readVolume(value: unknown, field: string): DiskJSON["volume"] {

@@ -11,7 +11,7 @@ function refuseField(field: string, expected: string, value: unknown): never {
   );
 }
 
-/** For a map, or a message whose fields are required and spelt alike everywhere. A default that it inherits counts. */
+/** For a map, or a message whose fields every library spells alike. A default that it inherits counts. */
 export function message(value: unknown, field: string): Fields {
   return isFields(value) ? value : refuseField(field, "an object", value);
 }
@@ -53,6 +53,11 @@ export function optional<T>(value: unknown, field: string, read: (value: unknown
 
 export function text(value: unknown, field: string): string {
   return typeof value === "string" ? value : refuseField(field, "a string", value);
+}
+
+/** `value` is the field `name` of a `message`. An empty one that is inherited is a library's default. */
+export function optionalText(value: unknown, fields: Fields, name: string, field: string): string | undefined {
+  return value == null || (value === "" && !Object.hasOwn(fields, name)) ? undefined : text(value, field);
 }
 
 const NONE: readonly unknown[] = [];

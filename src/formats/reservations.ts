@@ -5,19 +5,21 @@ import { Label, Labels } from "../model/labels.js";
 import { compareStacks } from "../model/order.js";
 import { Reservation, roleNamed, type Stack, stackIdentity, stackPart } from "../model/parts.js";
 import { isBelow, UNRESERVED } from "../model/roles.js";
-import { choice, list, message, optional, present, text } from "./fields.js";
+import { choice, list, message, optional, optionalText, present, text } from "./fields.js";
 
 const TYPES = [undefined, "STATIC", "DYNAMIC"] as const;
 
 export function readLabels(value: unknown, field: string): Labels {
-  const listed = list(present(value, field).labels, field);
+  // Offers are full of these, so the usual name is tried before any are looked up.
+  const listed = list(message(value, field).labels ?? present(value, field).labels, field);
   if (listed.length === 0) return new Labels(undefined);
   const labels = new Array<Label>(listed.length);
   for (let i = 0; i < labels.length; i++) {
-    const { key, value } = message(listed[i], "a label");
-    // Labels are many, and only an empty value can be a library's default.
-    const given = value === "" ? present(listed[i], "a label").value : value;
-    labels[i] = new Label(text(key, "a label's key"), optional(given, "a label's value", text));
+    const label = message(listed[i], "a label");
+    labels[i] = new Label(
+      text(label.key, "a label's key"),
+      optionalText(label.value, label, "value", "a label's value"),
+    );
   }
   return new Labels(labels);
 }
@@ -25,14 +27,14 @@ export function readLabels(value: unknown, field: string): Labels {
 function stackOf(type: Reservation["type"], name: string, fields: Fields, below?: Stack): Stack {
   const role = roleNamed(name);
   if (name === UNRESERVED) fail("INVALID_RESOURCE", `a reservation needs a role other than "*"`);
-  const principal = optional(fields.principal, "a reservation's principal", text);
+  const principal = optionalText(fields.principal, fields, "principal", "a reservation's principal");
   const labels = optional(fields.labels, "a reservation's labels", readLabels);
   if (type === "STATIC" && (principal ?? labels ?? below) === undefined) return role;
   return stackPart(new Reservation(type, role.fields.role, principal, labels), below);
 }
 
 export function readReservation(value: unknown, below?: Stack): Stack {
-  const fields = present(value, "a reservation");
+  const fields = message(value, "a reservation");
   const type = choice(fields.type, "a reservation's type", TYPES);
   const stack = stackOf(type, text(fields.role, "a reservation's role"), fields, below);
   if (below !== undefined) checkRefinement(below.fields, stack.fields);

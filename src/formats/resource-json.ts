@@ -8,7 +8,18 @@ import { checkLimit, MAX_ENTRIES, MAX_RANGES } from "../model/limits.js";
 import { allocationNamed, type Extras, extrasPart, NO_ROLE, type RolePart } from "../model/parts.js";
 import { UNRESERVED } from "../model/roles.js";
 import { readDisk } from "./disk.js";
-import { checkNotWrapped, choice, list, message, number, optional, present, protoName, text } from "./fields.js";
+import {
+  checkNotWrapped,
+  choice,
+  list,
+  message,
+  number,
+  optional,
+  optionalText,
+  present,
+  protoName,
+  text,
+} from "./fields.js";
 import type { Reading } from "./reading.js";
 import { readStack } from "./reservations.js";
 import { checkItems, checkRange, checkScalar } from "./values.js";
@@ -44,6 +55,8 @@ export function readResource(value: unknown, reading: Reading, entries: Entry[])
     if (field === "name") name = given;
     else if (field === "type") typed = given;
     else if (field === "scalar") scalar = given;
+    else if (field === "allocation_info") allocated ??= given;
+    else if (field === "reservations") reservations ??= given;
     else if (field === "ranges") ranges = given;
     else if (field === "disk") disk = given;
     else if (field === "role") role = given;
@@ -123,7 +136,8 @@ function readExtras(fields: Fields, name: string, type: ValueType): Extras {
 }
 
 function readAllocatedRole(value: unknown): RolePart {
-  const role = optional(present(value, "allocation_info").role, "allocation_info.role", text);
+  const fields = message(value, "allocation_info");
+  const role = optionalText(fields.role, fields, "role", "allocation_info.role");
   return role === undefined ? NO_ROLE : allocationNamed(role);
 }
 

@@ -5,6 +5,7 @@ import { checkCountable } from "../kernel/queries.js";
 import { UNRESERVED } from "../model/roles.js";
 import type { Placer } from "../placement/placer.js";
 import { sumOf } from "../resources/sum.js";
+import { SteadyMap } from "../runtime/steady-map.js";
 import { Bundle, type PooledOffer } from "./bundle.js";
 import { type Hosts, NO_BUNDLES, type PoolHost } from "./hosts.js";
 import type { Maintenance } from "./maintenance.js";
@@ -20,12 +21,11 @@ export class Offers {
   setsAside: boolean;
   /** The hosts with offers for more than one role. */
   readonly split = new Set<PoolHost>();
-  private byId = new Map<string, PooledOffer>();
+  private readonly byId = new SteadyMap<string, PooledOffer>();
   private readonly placer: Placer;
   private readonly hosts: Hosts;
   private readonly maintenance: Maintenance;
   private weight = 0;
-  private removedCount = 0;
 
   constructor(placer: Placer, hosts: Hosts, maintenance: Maintenance, setsAside: boolean) {
     this.placer = placer;
@@ -73,7 +73,7 @@ export class Offers {
         continue;
       }
       ids.push(offer.id);
-      this.forget(offer.id);
+      this.byId.set(offer.id, undefined);
     }
     if (kept === 0) {
       this.placer.remove(bundle);
@@ -84,17 +84,6 @@ export class Offers {
       this.sumAnew(bundle);
     }
     return ids;
-  }
-
-  /**
-   * In V8 each table that a `Map` has outgrown points to the next, so one in the old generation keeps every later offer
-   * alive until a full collection. A new `Map` now and then breaks that chain.
-   */
-  private forget(offerId: string): void {
-    this.byId.delete(offerId);
-    if (++this.removedCount < 16 * this.byId.size) return;
-    this.byId = new Map(this.byId);
-    this.removedCount = 0;
   }
 
   private admit(
@@ -111,7 +100,7 @@ export class Offers {
       this.placer.setTotal(bundle, plus(bundle.total, resources.cell));
       bundle.offers.push({ id, stock: resources, addedAt, bundle });
     }
-    this.byId.set(id, bundle.offers[bundle.offers.length - 1]!);
+    this.byId.set(id, bundle.offers.at(-1));
     this.maintenance.set(host, unavailability);
   }
 

@@ -219,7 +219,7 @@ describe("protobuf libraries", (test) => {
     const [placed, attributes, declined] = placeAll(OFFERS);
     assert.deepEqual(
       [placed.map(Boolean), attributes[1].pool, declined.includes("empty")],
-      [[true, true, false], "red", true],
+      [[true, true, false], ["red", "blue"], true],
     );
     const agents = readAgents({ get_state: GET_STATE }).map(
       ({ active, used }) => `${active} ${used.cpus()} ${used.mem()}`,
