@@ -57,34 +57,34 @@ export class Tally implements Counts {
 }
 
 /** The placements that every rule sees alike. */
-export class Group implements Counted {
+export class Group extends Chain<Member> implements Counted {
   readonly signature: string;
   tallies = NO_TALLIES;
-  private readonly members = new Chain<Member>();
   /** The tallies of this group alone, the last asked for first. */
   private own: Tally[] | undefined = undefined;
 
   constructor(signature: string) {
+    super();
     this.signature = signature;
   }
 
   get isEmpty(): boolean {
-    return this.members.first === undefined;
+    return this.first === undefined;
   }
 
   join(link: Link<Member>): void {
-    this.members.append(link);
+    this.append(link);
     this.change(link.value.host, link.value.copies);
   }
 
   leave(link: Link<Member>): void {
-    this.members.remove(link);
+    this.remove(link);
     this.change(link.value.host, -link.value.copies);
   }
 
   /** From now on the tally counts this group too. */
   feed(tally: Tally): void {
-    for (const { host, copies } of this.members.toArray()) tally.change(host, copies);
+    for (const { host, copies } of this.toArray()) tally.change(host, copies);
     this.tallies = this.tallies.concat(tally);
   }
 

@@ -16,8 +16,8 @@ export class Host implements HostFacts {
   attributes: AttributeList;
   /** How many placements on it have not been released. */
   leaseCount = 0;
-  /** Those of them that a group counts. */
-  counted: Chain<Lease> | undefined = undefined;
+  /** Those of them that hold nothing on a site, and only count for their groups. */
+  launched: Chain<Lease> | undefined = undefined;
   private flat: Attributes | undefined = undefined;
 
   constructor(id: string, hostname: string, attributes: AttributeList) {

@@ -50,12 +50,11 @@ export class Lease<Holder = unknown> implements Link<Lease> {
   copies = 1;
   /** Whether it is released, but an undo may hold it again. */
   isRecallable = false;
-  // It is its own link in its site's chain, which spares an object for each placement.
+  // It is its own link in its site's chain, or else its host's, which spares an object for each placement.
   readonly value = this;
   previous: Link<Lease> | undefined = undefined;
   next: Link<Lease> | undefined = undefined;
   groupLink: Link<Lease> | undefined = undefined;
-  hostLink: Link<Lease> | undefined = undefined;
 
   constructor(placement: Placement) {
     this.placement = placement;
@@ -103,6 +102,10 @@ export function isReusable(reuse: unknown): reuse is object {
   return lease !== undefined && lease.owner === undefined && !lease.isRecallable && Object.isExtensible(reuse);
 }
 
+function chainOf(host: Host, site: Site | undefined): Chain<Lease> {
+  return site === undefined ? (host.launched ??= new Chain()) : site.leases;
+}
+
 /** A take of plain scalars is just what was asked for, and then the placement can share the demand's cell. */
 function sealedCopy(resources: Cell, demand: Demand | undefined): Cell {
   const asked = demand?.wanted.quantities;
@@ -138,9 +141,10 @@ export class Leases<Holder = unknown> {
   }
 
   /** Changes a host, and moves its placements to the new values in their groups. */
-  describe(host: Host, hostname: string, attributes: AttributeList): void {
-    if (host.counted === undefined) return host.describe(hostname, attributes);
-    const counted = host.counted.toArray();
+  describe(host: Host, sites: readonly Site[], hostname: string, attributes: AttributeList): void {
+    if (host.leaseCount === 0) return host.describe(hostname, attributes);
+    const all = [...sites, undefined].flatMap((site) => chainOf(host, site).toArray());
+    const counted = all.filter(({ group }) => group !== undefined);
     for (const { group, groupLink } of counted) group!.leave(groupLink!);
     host.describe(hostname, attributes);
     for (const { group, groupLink } of counted) group!.join(groupLink!);
@@ -167,7 +171,7 @@ export class Leases<Holder = unknown> {
       lease.resources = copy(resources, lease.resources);
     }
     placement.demand = lease.demand = demand;
-    site?.leases.append(lease);
+    chainOf(host, site).append(lease);
     return this.enter(lease, host, site, groupSignature);
   }
 
@@ -229,18 +233,15 @@ export class Leases<Holder = unknown> {
     for (let link; (link = site.leases.first) !== undefined;) {
       placements.push(link.value.placement);
       site.leases.remove(link);
-      link.value.site = undefined;
+      chainOf(site.host, (link.value.site = undefined)).append(link);
     }
     return placements;
   }
 
   close(lease: Lease): void {
     lease.site?.giveBack(lease.resources);
-    lease.site?.leases.remove(lease);
-    if (lease.group !== undefined) {
-      lease.group.leave(lease.groupLink!);
-      lease.host.counted!.remove(lease.hostLink!);
-    }
+    chainOf(lease.host, lease.site).remove(lease);
+    lease.group?.leave(lease.groupLink!);
     lease.host.leaseCount--;
     // A released placement must not keep its cluster alive.
     lease.owner = lease.site = lease.group = lease.holder = lease.host = undefined!;
@@ -251,10 +252,7 @@ export class Leases<Holder = unknown> {
     lease.host = host;
     lease.site = site;
     lease.group = this.groups.of(groupSignature);
-    if (lease.group !== undefined) {
-      lease.group.join((lease.groupLink ??= new Link(lease)));
-      (host.counted ??= new Chain()).append((lease.hostLink ??= new Link(lease)));
-    }
+    lease.group?.join((lease.groupLink ??= new Link(lease)));
     host.leaseCount++;
     return lease as Lease<Holder>;
   }

@@ -71,7 +71,7 @@ export class Placer<Holder = unknown> {
   /** `sites` are all those of the host. */
   describe(host: Host, sites: readonly Site[], hostname: string, attributes: AttributeList): void {
     const { hostname: earlierName, attributes: earlier } = host;
-    this.leases.describe(host, hostname, attributes);
+    this.leases.describe(host, sites, hostname, attributes);
     for (const site of sites) this.index.noteDescription(site);
     this.log.note(() => this.describe(host, sites, earlierName, earlier));
   }

@@ -99,9 +99,14 @@ const MOST_SHARED_ENTRIES = 16;
 
 /** @internal */
 export function readWanted(given: QuantitiesLike, options: TakeOptions): Wanted {
-  let isPlain = !(given instanceof HoldsQuantities || given instanceof HoldsResources);
-  for (let i = 0; isPlain && i < TAKE_OPTIONS.length; i++) isPlain = !(TAKE_OPTIONS[i]! in options);
-  return isPlain ? plainWanted(readAmounts(given, AMOUNTS)) : new Wanted(given, options);
+  const { fixed, role, revocable, reserved, disk, volumes, ports, pick } = options;
+  const hasOptions = [fixed, role, revocable, reserved, disk, volumes, ports, pick].some(isGiven);
+  const isValue = given instanceof HoldsQuantities || given instanceof HoldsResources;
+  return hasOptions || isValue ? new Wanted(given, options) : plainWanted(readAmounts(given, AMOUNTS));
+}
+
+function isGiven(option: unknown): boolean {
+  return option !== undefined;
 }
 
 /** @internal It keeps the entries. */
@@ -109,17 +114,14 @@ export function plainWanted(entries: readonly Entry[]): Wanted {
   let hash = 0;
   for (let i = 0; i < entries.length; i++) hash = Math.imul(hash ^ (entries[i]!.amount * 1001), 0x9e3779b1);
   const known = recent[hash >>> 23];
-  let same = 0;
-  while (
-    known?.entries.length === entries.length &&
-    same < entries.length &&
-    isSameEntry(known.entries[same]!, entries[same]!)
-  )
-    same++;
-  if (known?.entries.length === same && same === entries.length) return known.wanted;
+  if (known !== undefined && areSameEntries(known.entries, entries)) return known.wanted;
   const wanted = new Wanted({}, {}, entries);
   if (entries.length <= MOST_SHARED_ENTRIES) recent[hash >>> 23] = { entries, wanted };
   return wanted;
+}
+
+function areSameEntries(a: readonly Entry[], b: readonly Entry[]): boolean {
+  return a.length === b.length && a.every((entry, i) => isSameEntry(entry, b[i]!));
 }
 
 /** @internal */
