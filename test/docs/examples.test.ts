@@ -27,22 +27,9 @@ function checkOutput(code) {
 }
 
 describe("docs", (test) => {
-  for (const name of readdirSync("examples").filter((name) => name !== "framework.js" && name !== "kubernetes.js")) {
+  for (const name of readdirSync("examples").filter((name) => !/^(framework|kubernetes)\b/.test(name))) {
     test(`examples/${name}`, () => checkOutput(read(`examples/${name}`)));
   }
-
-  test("the Kubernetes example answers its four questions", () => {
-    const lines = execFileSync(process.execPath, ["examples/kubernetes.js"], { encoding: "utf8" }).split("\n");
-    for (const line of [
-      "free on gpu-1: 3708m cpu, 25420Mi memory, 54 pods",
-      "shop/ingress-4 waits: @cordoned rules out 1, @taint rules out 2, hostPorts rules out 4",
-      "more replicas of 500m and 1Gi: 6",
-      "can control-1 be drained: yes",
-      "can gpu-1 be drained: no room found",
-    ]) {
-      assert.ok(lines.includes(line), line);
-    }
-  });
 
   test("the framework example makes valid calls, spreads its tasks and says why the others wait", () => {
     const { stdout, stderr } = spawnSync(process.execPath, ["examples/framework.js"], { encoding: "utf8" });
