@@ -8,6 +8,7 @@ import "./habits.js";
 import "./mesos-framework.js";
 import "./protobuf.js";
 import "./kubernetes.js";
+import "./kubernetes-recipes.js";
 import { FOLDER } from "./installed.js";
 
 function run(command, ...args) {
