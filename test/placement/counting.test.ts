@@ -72,9 +72,13 @@ describe("counts and filters over time", (test) => {
     assert.equal(asked, 2);
     const counted = ask((demand) => assert.equal(cluster.howMany(demand), 1996));
     cluster.place(new Demand("cpus:1"));
-    await new Promise((resolve) => setTimeout(resolve));
-    globalThis.gc();
-    assert.deepEqual([placed.deref(), counted.deref()], [undefined, undefined]);
+    const keptCount = () => [placed, counted].filter((reference) => reference.deref()).length;
+    // The compiler holds on to a function while it works on it, on another thread.
+    for (let tries = 0; tries < 100 && keptCount() > 0; tries++) {
+      await new Promise((resolve) => setTimeout(resolve, 10));
+      globalThis.gc();
+    }
+    assert.equal(keptCount(), 0);
   });
 
   test("a where function that comes again is asked about each agent once more, and then not at all", () => {
