@@ -11,8 +11,8 @@ import {
 } from "../model/arguments.js";
 import { fail, show, within } from "../model/error.js";
 import { keepUnproxied, refuseCopy } from "../model/opaque.js";
-import { checkReusable } from "../runtime/refill.js";
-import { readRunningTask, type RunningTask, TASK_FIELDS } from "../placement/leases.js";
+import { checkReusable, cutTo } from "../runtime/refill.js";
+import { isReusable, readRunningTask, type RunningTask, TASK_FIELDS } from "../placement/leases.js";
 import { Site } from "../placement/site.js";
 import type { AgentOptions } from "../documents/agent-options.js";
 import { checkDemand, Demand } from "../resources/demand.js";
@@ -183,7 +183,7 @@ export class FairScheduler {
     if (count < 0) requests.cancel(app, demand, -count);
   }
 
-  /** Why the app's oldest request waits: how many agents each reason rules out. The reasons are `Cluster`'s, `max` and `reserved`. */
+  /** For the app's oldest request, how many agents each reason rules out: `Cluster`'s, `max` and `reserved`. */
   explain(appId: string): Map<string, number> {
     const books = FairScheduler.#open(this);
     return this.#decide(explain, books, books.queues.app(appId), undefined);
@@ -195,9 +195,12 @@ export class FairScheduler {
    */
   heartbeat(agentId: string, reuse?: Container[]): Container[] {
     checkReusable(reuse);
-    const agent = lookUp(FairScheduler.#begin(this).agents, agentId, "agent");
-    if (!reuse?.length && this.#heartbeats.isIdle(agent)) return reuse ?? [];
-    return this.#decide(beat, this.#heartbeats, agent, reuse ?? []);
+    const { agents, stamps } = FairScheduler.#begin(this);
+    const agent = lookUp(agents, agentId, "agent");
+    const containers = reuse ?? [];
+    if (stamps.isNewTo(agent)) return this.#decide(beat, this.#heartbeats, agent, containers);
+    cutTo(containers, 0, isReusable);
+    return containers;
   }
 
   /**

@@ -30,12 +30,6 @@ export class Heartbeats {
     this.maxAssign = maxAssign;
   }
 
-  /** Whether nothing has changed since a heartbeat there found nothing, as on most. */
-  isIdle({ promises, reservation, searchedAt }: FairAgent): boolean {
-    const { stamps } = this.books;
-    return promises.size === 0 && reservation === undefined && !stamps.isWorthSearching(stamps.root, searchedAt);
-  }
-
   /** Fills `containers`. If that fails midway, on an overflow or in the caller's code, all of it is undone. */
   run(agent: FairAgent, containers: Container[]): Container[] {
     const { books, grants, served, promises } = this;
@@ -61,7 +55,7 @@ export class Heartbeats {
   }
 
   private fill(agent: FairAgent, containers: Container[]): void {
-    const { holds, fitter, stamps } = this.books;
+    const { holds, fitter } = this.books;
     this.room = undefined;
     for (let i = this.promises.size - 1; i >= 0; i--) this.keepPromise(this.promises.at(i), agent, containers);
     const { reservation } = agent;
@@ -71,7 +65,7 @@ export class Heartbeats {
       if (fitter.fitsCapacity(reservation, agent)) this.holdBack(reservation, agent);
       else holds.reserve(agent, undefined);
     }
-    if (stamps.isWorthSearching(stamps.root, agent.searchedAt)) this.fillInOrder(agent, containers);
+    this.fillInOrder(agent, containers);
   }
 
   private fillInOrder(agent: FairAgent, containers: Container[]): void {

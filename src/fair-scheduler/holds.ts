@@ -56,7 +56,7 @@ export class Holds {
     const { held, whole, part, amount } = this.scratch;
     chooseMost(room, wanted, held);
     // Pieces may never add up to a disk or a run of ports. What it lacks, it awaits where an empty agent would give it.
-    const isFussy = (!wanted.isPlain || wanted.options.disk) && choose(agent.capacity, wanted, whole);
+    const isFussy = !wanted.isPlain && choose(agent.capacity, wanted, whole);
     for (let i = 0; isFussy && i < wanted.names.length; i++) {
       const name = wanted.names[i]!;
       if (covers(withName(held, name, part), withName(wanted.quantities, name, amount))) continue;

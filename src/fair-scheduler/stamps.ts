@@ -63,6 +63,11 @@ export class Stamps {
     queue.noReserversAt = this.version;
   }
 
+  /** Whether anything has changed since a heartbeat there found nothing more. */
+  isNewTo(agent: FairAgent): boolean {
+    return this.root.changedAt >= agent.searchedAt;
+  }
+
   /** Whether a search may find here what it did not find in the heartbeat `since`, or earlier in this one. */
   isWorthSearching(node: QueueTreeNode, since: number): boolean {
     return node.changedAt >= since && node.exhaustedIn !== this.heartbeat;

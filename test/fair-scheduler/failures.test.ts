@@ -70,6 +70,15 @@ describe("FairScheduler: calls that fail", (test) => {
     }
   });
 
+  test("a heartbeat that fails keeps the reservation", () => {
+    const scheduler = setUp("cpus:2;mem:1", { A: ["a", "cpus:2", 1], B: ["b"] });
+    scheduler.restore({ appId: "B", agentId: "agent", resources: "cpus:1" });
+    scheduler.heartbeat("agent");
+    scheduler.request("B", new Demand("mem:1", { constraints: [{ where: () => assert.fail("mine") }] }));
+    changesNothing(scheduler, () => assert.throws(() => scheduler.heartbeat("agent"), /mine/));
+    assert.equal(scheduler.reservedFor("agent").appId, "A");
+  });
+
   test("a clock that throws, gives no number or calls back in", () => {
     let now = () => 0;
     const scheduler = setUp(

@@ -157,6 +157,19 @@ describe("FairScheduler", (test) => {
     });
   }
 
+  test("an app's requests are served oldest first, whether or not they name a host", () => {
+    const here = new Demand("cpus:1", { constraints: [{ attribute: "hostname", in: ["here"] }] });
+    const anywhere = new Demand("cpus:1");
+    const scheduler = setUp("", { A: ["q"] });
+    const demands = [anywhere, here, anywhere, here];
+    for (const demand of demands) scheduler.request("A", demand);
+    scheduler.addAgent("here", "cpus:4");
+    assert.deepEqual(
+      scheduler.heartbeat("here").map(({ demand }) => demand),
+      demands,
+    );
+  });
+
   test("reuse overwrites only released containers", () => {
     const scheduler = setUp("cpus:2", { A: ["q", "cpus:1"] });
     const containers = scheduler.heartbeat("agent");

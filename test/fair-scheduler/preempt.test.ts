@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { Demand, FairScheduler } from "../../src/index.js";
+import { mountDisk } from "../support/builders.js";
 import { addApps, setUp, winners } from "../support/scheduling.js";
 import { describe } from "../support/suite.js";
 
@@ -143,6 +144,7 @@ describe("FairScheduler.preempt", (test) => {
     const named = scheduler.preempt();
     assert.equal(named.length + winners(scheduler), "1");
     scheduler.release(named[0]);
+    assert.equal(scheduler.explain("A").size, 0);
     assert.equal(winners(scheduler), "A");
   });
 
@@ -161,10 +163,10 @@ describe("FairScheduler.preempt", (test) => {
   });
 
   test("under a max, nothing is named for a request that would still have no agent", () => {
-    const queues = { p: { max: "cpus:2" }, "p/a": OWED };
-    const apps = { Gpu: ["p/a", "cpus:2;gpus:1"], A: ["p/a", "cpus:1", 1] };
-    const { scheduler, running } = farm({ queues }, { x: ["cpus:4", "cpus:1", "cpus:1"] }, apps);
-    assert.deepEqual(places(scheduler.preempt(), running), [1]);
+    const queues = { p: { max: "cpus:2" }, "p/a": { min: "cpus:1", minSeconds: 0 }, "p/b": { fairSeconds: 0 } };
+    const apps = { Gpu: ["p/a", "cpus:1;gpus:1"], B: ["p/b", "cpus:1", 1] };
+    const { scheduler } = farm({ queues }, { x: ["cpus:4", "cpus:2"] }, apps);
+    assert.deepEqual(scheduler.preempt(), []);
   });
 
   for (const settings of [OWED, { fairSeconds: 0, fairThreshold: 1 }]) {
@@ -240,10 +242,11 @@ describe("FairScheduler.preempt", (test) => {
   test("a victim stays named if only some of its room can be had elsewhere", () => {
     const queues = { a: { min: "cpus:5", minSeconds: 0 } };
     const agents = { old: ["cpus:3", "cpus:3"], new: ["cpus:3", "cpus:3"] };
-    const { scheduler, running } = farm({ queues }, agents, { A: ["a", "cpus:1", 5] });
+    const { scheduler, running } = farm({ queues }, agents, { A: ["a", "cpus:1"] });
     assert.equal(scheduler.preempt().length, 2);
     for (const container of running) scheduler.release(container);
-    assert.equal(winners(scheduler, "new") + winners(scheduler, "old"), "AAAAA");
+    addApps(scheduler, { N: ["new", "cpus:1"] });
+    assert.equal(winners(scheduler, "new") + winners(scheduler, "old"), "AAAAAN");
   });
 
   test("a promise holds back only what it needs, and takes the place of its request's reservation", () => {
@@ -306,6 +309,62 @@ describe("FairScheduler.preempt", (test) => {
     addApps(scheduler, { A: ["a", "cpus:2", 1], B: ["a", new Demand("cpus:1", { constraints }), 1] });
     assert.deepEqual(places(scheduler.preempt(), running), [0, 2]);
     assert.ok(calls < 20, `${calls} calls`);
+  });
+
+  test("what a promise held back is assigned once its request is cancelled", () => {
+    const options = { queues: { a: OWED }, reservation: false };
+    const { scheduler } = farm(options, { agent: ["cpus:4", "cpus:3"] }, { A: ["a", "cpus:2", 1], C: ["c", "cpus:1"] });
+    scheduler.preempt();
+    assert.equal(winners(scheduler) + winners(scheduler), "");
+    scheduler.request("A", new Demand("cpus:2"), -1);
+    assert.equal(winners(scheduler), "C");
+  });
+
+  test("of two victims that are not both needed, the older stays", () => {
+    const agents = { x: ["cpus:5", "cpus:3", "cpus:1", "cpus:1"] };
+    const { scheduler, running } = farm({ queues: { a: { ...OWED, min: "cpus:5" } } }, agents, {
+      A: ["a", "cpus:1", 4],
+    });
+    assert.deepEqual(places(scheduler.preempt(), running).sort(), [0, 2]);
+  });
+
+  for (const [held, queue, expected] of [
+    ["IIIHHH", "hog", "HI"],
+    ["HHHIII", "hog", "IH"],
+    ["HHHHII", "other", "HH"],
+  ]) {
+    test(`of ${held}, two victims for one container are ${expected}`, () => {
+      const queues = { a: { min: "cpus:2", minSeconds: 0, weight: queue === "hog" ? 0 : 1 }, hog: { weight: 1.5 } };
+      const scheduler = setUp("cpus:6", { H: ["hog"], I: [queue], A: ["a", "cpus:2", 1] }, { queues });
+      for (const app of held) hold(scheduler, app, "agent", "cpus:1");
+      assert.equal(appsOf(scheduler.preempt()), expected);
+    });
+  }
+
+  test("a demand that found no room is promised what a later victim leaves over", () => {
+    const queues = { a: { fairSeconds: 0 }, "b/m": { min: "cpus:1", minSeconds: 0 }, c: { fairSeconds: 0 } };
+    const apps = { A: ["a", "cpus:2", 1], M: ["b/m", "cpus:1", 1], C: ["c", "cpus:2", 1] };
+    const { scheduler } = farm({ queues }, { agent: ["cpus:3", "cpus:3"] }, apps);
+    scheduler.release(scheduler.preempt()[0]);
+    assert.equal(winners(scheduler), "MC");
+  });
+
+  test("a queue that finds no room does not speak for a sibling that could take its containers", () => {
+    const owed = { min: "mem:5", minSeconds: 0 };
+    const apps = { A: ["a", "mem:1;gpus:1"], B: ["b", "mem:1;gpus:1", 1] };
+    const scheduler = setUp("gpus:1;mem:10", apps, { queues: { a: owed, b: owed } });
+    scheduler.addAgent("other", "gpus:100");
+    const running = [...hold(scheduler, "A", "agent", "gpus:1", "mem:1"), ...hold(scheduler, "B", "agent", "mem:2")];
+    assert.deepEqual(places(scheduler.preempt(), running), [0]);
+  });
+
+  test("a queue whose max has no room for a whole disk does not speak for a sibling", () => {
+    const demand = new Demand("disk:10", { disk: { type: "MOUNT" } });
+    const owed = { min: "disk:10", minSeconds: 0 };
+    const queues = { a: { ...owed, max: "disk:20" }, b: owed };
+    const disk = [mountDisk("/50", 50)];
+    const { scheduler } = farm({ queues }, { agent: [disk, disk] }, { A: ["a", demand], B: ["b", demand] });
+    assert.equal(scheduler.preempt().length, 1);
   });
 
   test("two queues do not preempt each other for ever", () => {

@@ -149,6 +149,7 @@ describe("FairScheduler: agents and reservations", (test) => {
     );
     assert.equal(winners(scheduler), "A");
     assert.equal(String(scheduler.usage("a")), "disk:20");
+    assert.deepEqual([...scheduler.explain("A")], [["max", 1]]);
   });
 
   const once = new Demand("cpus:1", { constraints: [{ attribute: "rack", maxPerValue: 1 }], group: "g" });
