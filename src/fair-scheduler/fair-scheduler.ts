@@ -36,7 +36,7 @@ import { setsDeadline } from "./starvation.js";
 export interface FairSchedulerOptions {
   /** Settings by path, such as `"eng/web"`, `"eng.web"` or `"root.eng.web"`, which are all one queue. */
   queues?: Readonly<Record<string, QueueSettings>>;
-  /** The root's policy, and that of queues with none. Default: `"drf"`, which also stands in for `"fifo"` above leaves. */
+  /** The policy of queues that have none. Default: `"drf"`, which also stands in for `"fifo"` above leaves. */
   policy?: Policy;
   /** The most containers that one heartbeat assigns. Default: until the agent is full. */
   maxAssign?: number;
@@ -59,7 +59,7 @@ function readReservableFraction(reservation: FairSchedulerOptions["reservation"]
 export class FairScheduler {
   readonly #books: FairBooks;
   readonly #heartbeats: Heartbeats;
-  /** True while the books hold work that may yet be undone, during which a `where` constraint runs the caller's code. */
+  /** True while a `where` constraint may run the caller's code, and the books may hold work that gets undone. */
   #isDeciding = false;
 
   static {

@@ -19,15 +19,15 @@ const NO_VICTIMS = -1;
 export function preempt(books: FairBooks): Container[] {
   books.queues.checkPolicies(books.total);
   if (!books.starvation.isAnyStarved()) return [];
-  keepSpecimen(idlePlanner);
+  keepSpecimen(idleRoomMaker);
   const rehearsal = new Rehearsal(books);
-  return rehearsal.run(() => new Planner(rehearsal).plan());
+  return rehearsal.run(() => new RoomMaker(rehearsal).plan());
 }
 
-const idlePlanner = (): Planner => new Planner(new Rehearsal(new FairBooks("drf", 0, new Clock())));
+const idleRoomMaker = (): RoomMaker => new RoomMaker(new Rehearsal(new FairBooks("drf", 0, new Clock())));
 
 /** Makes room for one container after another, in policy order. */
-class Planner {
+class RoomMaker {
   private readonly books: FairBooks;
   private readonly rehearsal: Rehearsal;
   private readonly rooms: Rooms;
@@ -114,8 +114,8 @@ class Planner {
     const { app, counted, pins } = request;
     // Siblings find the same room, unless one could take the other's containers.
     const isApart = mostHarm === MOST_HARM.min && !isEmpty(starved.usage);
-    const scope = `${isApart ? starved.path : `${starved.parent?.path}/`} ${app.parent.hasMaxAround && app.parent.path}`;
-    const key = `${scope} ${mostHarm} ${counted.signature}`;
+    const scope = isApart ? starved.path : `${starved.parent?.path}/`;
+    const key = `${scope} ${app.parent.hasMaxAround && app.parent.path} ${mostHarm} ${counted.signature}`;
     const isMet = (agent: FairAgent): boolean => this.books.fitter.take(request, agent) !== undefined;
     const agents = pins?.flatMap(({ lane }) => [...lane.agents]);
     return this.rooms.find({ key, starved, mostHarm, demand: counted, needs: counted.wanted, isMet }, agents);

@@ -11,7 +11,7 @@ import { findVictims, type Goal, judgeAgain, LEAVES_APP_SHORT, type Room } from 
 const PER_HARM = 2 ** 50;
 const PER_VICTIM = 2 ** 40;
 const MAX_COUNTED = 1023;
-/** For each agent and each container. Past that many, a room is bettered only to spare a queue. */
+/** How many agents a call may compare, for each agent and each search. Past that it looks on only to spare a queue. */
 const TRIES = 2;
 const MAX_LEARNED = 512;
 
@@ -88,6 +88,7 @@ export class Rooms {
     if (--this.triesLeft < 0 && this.best !== undefined) {
       this.costToBeat = Math.min(this.costToBeat, this.best.harm > LEAVES_APP_SHORT ? this.best.harm * PER_HARM : 1);
     }
+    // A cost of 1 to beat allows no victims, and so a harm of -1.
     const mostHarm = Math.min(goal.mostHarm, Math.floor((this.costToBeat - 2) / PER_HARM));
     const room = goal.isMet(agent)
       ? { agent, victims: [], harm: 0 }

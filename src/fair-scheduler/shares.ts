@@ -23,7 +23,7 @@ export class Shares {
     return known.share;
   }
 
-  /** Whether the app is below its fair share. The apps of a leaf have equal shares, but under `fifo` the oldest has all. */
+  /** Whether the app is below its fair share. A leaf's apps have equal shares, but under `fifo` the oldest has all. */
   isShort(app: App): boolean {
     const leaf = app.parent;
     const isFifo = this.books.queues.policyOf(leaf) === "fifo";

@@ -170,7 +170,7 @@ describe("FairScheduler.preempt", (test) => {
   });
 
   for (const settings of [OWED, { fairSeconds: 0, fairThreshold: 1 }]) {
-    test(`for ${Object.keys(settings)[0]}, eight apps lose as much as one, whatever is inactive or used outside`, () => {
+    test(`for ${Object.keys(settings)[0]}, eight apps lose as much as one, beside agents that are no use`, () => {
       const apps = Object.fromEntries([..."12345678"].map((id) => [`H${id}`, ["hog", "cpus:1", 1]]));
       for (const scheduler of [setUp("cpus:8", apps), setUp("cpus:8", { H: ["hog", "cpus:1"] })]) {
         scheduler.heartbeat("agent");
@@ -301,7 +301,7 @@ describe("FairScheduler.preempt", (test) => {
     assert.deepEqual([namedAt(12.9), namedAt(13)], [0, 11]);
   });
 
-  test("among many agents it finds the one that needs the fewest victims, and tries only those that a request names", () => {
+  test("among many agents it finds the one with the fewest victims, or tries those that a request names", () => {
     const agents = Object.fromEntries(Array.from({ length: 300 }, (_, i) => [i, ["cpus:2", "cpus:1", "cpus:1"]]));
     const { scheduler, running } = farm({ queues: { a: OWED } }, { ...agents, 0: ["cpus:2", "cpus:2"] }, {});
     let calls = 0;
@@ -314,6 +314,7 @@ describe("FairScheduler.preempt", (test) => {
   test("what a promise held back is assigned once its request is cancelled", () => {
     const options = { queues: { a: OWED }, reservation: false };
     const { scheduler } = farm(options, { agent: ["cpus:4", "cpus:3"] }, { A: ["a", "cpus:2", 1], C: ["c", "cpus:1"] });
+    addApps(scheduler, { TooLarge: ["b", "cpus:9"] });
     scheduler.preempt();
     assert.equal(winners(scheduler) + winners(scheduler), "");
     scheduler.request("A", new Demand("cpus:2"), -1);
