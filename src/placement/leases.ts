@@ -143,11 +143,10 @@ export class Leases<Holder = unknown> {
   /** Changes a host, and moves its placements to the new values in their groups. */
   describe(host: Host, sites: readonly Site[], hostname: string, attributes: AttributeList): void {
     if (host.leaseCount === 0) return host.describe(hostname, attributes);
-    const all = [...sites, undefined].flatMap((site) => chainOf(host, site).toArray());
-    const counted = all.filter(({ group }) => group !== undefined);
-    for (const { group, groupLink } of counted) group!.leave(groupLink!);
+    const all = sites.reduce((found, { leases }) => found.concat(leases.toArray()), host.launched?.toArray() ?? []);
+    for (const { group, groupLink } of all) group?.leave(groupLink!);
     host.describe(hostname, attributes);
-    for (const { group, groupLink } of counted) group!.join(groupLink!);
+    for (const { group, groupLink } of all) group?.join(groupLink!);
   }
 
   /** Records `resources` as held, and describes them in `target`. The site's own amounts are the caller's to change. */

@@ -20,6 +20,8 @@ export class Search {
   private readonly index: SiteIndex;
   private readonly leases: Leases;
   private readonly ranking: Ranking;
+  /** The one last selected, where a replica has likely just taken the port that the next one wants. */
+  private lastSlot = 0;
 
   constructor(criteria: Criteria, index: SiteIndex, leases: Leases, ranking: Ranking) {
     this.criteria = criteria;
@@ -33,14 +35,14 @@ export class Search {
   find(demand: Demand, among?: { signature: string; passes: (site: Site) => boolean }): Site | undefined {
     this.criteria.beginFor(demand);
     if (among !== undefined) this.criteria.require(this.index.filters.passing(among.signature, among.passes));
-    this.takes.recall(demand.wanted);
+    this.takes.recall(demand.wanted, this.index.roster.sites[this.lastSlot]);
     return this.leastUsed(demand, undefined);
   }
 
   findTogether(gang: Gang, passedOver: readonly Site[]): Site | undefined {
     gang.narrow(this.criteria);
     for (const { slot } of passedOver) this.criteria.query.excludedSlots.push(slot);
-    for (const { wanted } of gang.demands) this.takes.recall(wanted);
+    for (const { wanted } of gang.demands) this.takes.recall(wanted, this.index.roster.sites[this.lastSlot]);
     return this.leastUsed(gang.leader, gang);
   }
 
@@ -67,7 +69,7 @@ export class Search {
     for (;;) {
       const slot = this.ranking.select(criteria.query, index.amounts.forest);
       if (slot < 0) return undefined;
-      const site = index.roster.sites[slot]!;
+      const site = index.roster.sites[(this.lastSlot = slot)]!;
       if (!criteria.confirms(site)) continue;
       if (gang ? gang.fits(site) : choose(site.free, wanted, this.chosen)) return site;
       if (gang) this.refuseGang(site, gang);

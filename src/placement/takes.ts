@@ -24,10 +24,12 @@ export class Takes {
     this.criteria = criteria;
   }
 
-  /** Leaves out the sites where it is known to fail. */
-  recall(wanted: Wanted): void {
+  /** Leaves out the sites where it is known to fail. `suspect` is tried first, which spares selecting it in vain. */
+  recall(wanted: Wanted, suspect: Site | undefined): void {
     const trial = wanted.isPlain ? undefined : this.trials.get(wanted);
-    if (trial !== undefined) this.criteria.recall(trial.signature);
+    if (trial === undefined) return;
+    if (suspect !== undefined && !trial.fits(suspect)) this.criteria.refuse(suspect, trial.signature, trial.fits);
+    else this.criteria.recall(trial.signature);
   }
 
   /** Leaves out the site, and returns true, if the unseen part of the take fails there. */
