@@ -97,11 +97,36 @@ spec: { replicas: 3, template: { spec: { containers: [{ resources: { requests: {
     assert.match(text, /report-0: it fits now[^]*west-1: yes, but .*: shop\/db-0/);
   });
 
+  const pod = (name, nodeName, phase) => ({
+    kind: "Pod",
+    metadata: { name, namespace: "shop" },
+    spec: { nodeName, containers: [{ resources: { requests: { cpu: "3250m" } } }] },
+    status: { phase },
+  });
+
+  test("pods that have ended count for nothing", () => {
+    const ended = [pod("done", "east-1", "Succeeded"), pod("failed", undefined, "Failed")];
+    const text = report(
+      dumpWith((items) => [...items.filter(({ metadata }) => metadata.name !== "report-0"), ...ended]),
+      CHART,
+    );
+    assert.equal(text, REPORT.replace(/shop\/report-0.*/, "No pod is pending."));
+  });
+
+  test("asking about one pending pod takes no room from the next", () => {
+    assert.match(report(dumpWith((items) => [...items, pod("a"), pod("b")])), /a: it fits now\n.*b: it fits now/);
+  });
+
   const utf16 = (path) => Buffer.from(`\ufeff${read(path)}`, "utf16le");
   for (const [what, files, message] of [
     ["a missing file", () => ["missing.json"], /^missing\.json cannot be read: ENOENT/],
     ["a dump that is not JSON", () => [saved("table.txt", "NAME\r\nnode-1\r\n")], /table\.txt is not JSON/],
     ["JSON of another kind", () => ["package.json"], /^package\.json is not a dump of a cluster/],
+    [
+      "a list of nodes alone",
+      () => [saved("nodes.json", '{"kind":"NodeList","items":[{"metadata":{"name":"a"}}]}')],
+      /must be a List/,
+    ],
     ["an empty list", () => [dumpWith(() => [])], /is not a dump of a cluster/],
     ["a dump with no nodes", () => [dumpWith((items) => items.slice(3))], /there are no nodes/],
     ["a bad limit", () => [saved("limit.json", read(DUMP).replace('"2Gi"', '"2GB"'))], /"shop\/web-0".*"2GB"/],
