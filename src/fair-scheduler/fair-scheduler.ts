@@ -281,7 +281,7 @@ function busyScheduler(): FairScheduler {
   const scheduler = new FairScheduler();
   scheduler.addAgent("a", "cpus:1");
   scheduler.addApp("x", "q");
-  scheduler.request("x", new Demand("cpus:1"), 2);
+  for (const count of [3, -1]) scheduler.request("x", new Demand("cpus:1"), count);
   scheduler.heartbeat("a");
   return scheduler;
 }

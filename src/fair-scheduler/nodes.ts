@@ -94,7 +94,8 @@ export class App extends QueueTreeNode implements Link<App> {
 
   /** Oldest first. */
   requests(): Request[] {
-    return [...this.unpinned.toArray(), ...(this.pinned?.toArray() ?? [])].sort((a, b) => a.serial - b.serial);
+    const unpinned = this.unpinned.toArray();
+    return this.pinned ? unpinned.concat(this.pinned.toArray()).sort((a, b) => a.serial - b.serial) : unpinned;
   }
 }
 
