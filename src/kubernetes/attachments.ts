@@ -1,20 +1,12 @@
 // Attach limits. What a node has attached is worked out from its pods when it is asked, so it is never out of date.
 import type { HostFacts } from "../constraints/rule.js";
-import type { Pod } from "./pod.js";
-import type { Binding } from "./storage.js";
 import type { Store, StoredKind } from "./store.js";
+import type { Tenant } from "./tenant.js";
 import type { Attachment } from "./volumes.js";
-
-/** A pod on a node, with the keys of its claims. */
-export interface Mounter {
-  readonly pod: Pod;
-  readonly claims: readonly string[];
-  readonly bindings: readonly Binding[];
-}
 
 export class Attachments {
   private readonly store: Store;
-  private readonly podsOn: (host: HostFacts) => readonly Mounter[];
+  private readonly podsOn: (host: HostFacts) => readonly Tenant[];
   private readonly attachmentOf: (claim: string) => Attachment | StoredKind | undefined;
 
   constructor(store: Store, podsOn: Attachments["podsOn"], attachmentOf: Attachments["attachmentOf"]) {

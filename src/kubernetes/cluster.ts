@@ -9,24 +9,25 @@ import { keepUnproxied, refuseCopy } from "../model/opaque.js";
 import type { PlaceAllOptions } from "../placement/batches.js";
 import { Cluster } from "../placement/cluster.js";
 import { Host } from "../placement/host.js";
-import type { Placement } from "../placement/leases.js";
+import type { Placement, RunningTask } from "../placement/leases.js";
 import type { Placer } from "../placement/placer.js";
 import { Site } from "../placement/site.js";
 import type { Strategy } from "../placement/strategies.js";
 import { checkDemand, type Demand } from "../resources/demand.js";
 import type { ResourcesLike } from "../resources/resources.js";
 import { PodRules } from "./demand.js";
+import { evictFrom } from "./drain.js";
 import { checkKind, checkWhole, HOW_TO_DUMP, type Visitor, walk } from "./dump.js";
 import { Judge } from "./judge.js";
 import { keyIn, kindOf, readNode } from "./kinds.js";
-import { type Batch, type Manifests, readManifests } from "./manifests.js";
+import { readManifests } from "./manifests.js";
 import { inObject, NONE } from "./objects.js";
-import { type Plan, Planner } from "./planner.js";
+import { type Plan, Planner, type Task } from "./planner.js";
 import { Residents } from "./residents.js";
 import { readIgnore } from "./rule-names.js";
 import { copyStore, newStore, putInto, type Store, type StoredKind } from "./store.js";
-import { cordoned, isTaint, uncordoned } from "./taints.js";
-import type { Fate, Tenant } from "./tenant.js";
+import { isTaint, uncordoned } from "./taints.js";
+import type { Tenant } from "./tenant.js";
 
 /** How `readCluster` places and judges. */
 export interface ReadClusterOptions {
@@ -75,28 +76,22 @@ export class KubernetesCluster extends Cluster {
     this.#state = { placer, store, judge, residents: new Residents(placer, this.sites, judge) };
   }
 
-  /** Takes one object, a watch event, a page, or anything that `readCluster` does. If it throws, nothing has changed. */
+  /** Takes an object, a watch event, a page, or whatever `readCluster` does. If it throws, nothing has changed. */
   apply(input: object): void {
     this.state.placer.log.attempt(() => walk(input, this.visitor()));
   }
 
-  /** Forgets the object of this kind, namespace and name, if there is one. The pods of a node wait for it to return. */
+  /** Forgets the object of this kind, namespace and name, or each of a list. A node's pods wait for it to return. */
   delete(object: object): void {
-    this.apply({ type: "DELETED", object });
+    const forget = this.visitor().delete;
+    this.state.placer.log.attempt(() => walk(object, { list() {}, put: forget, delete: forget }));
   }
 
   /** Where the pods of these nodes would go if the nodes were cordoned and drained. It changes nothing. */
   drain(nodes: readonly string[], options?: PlanOptions): Plan {
     checkStrings(nodes, "the nodes to drain");
     const sites = Array.from(new Set(nodes), (node) => this.site(node));
-    const unmanaged: Plan["stuck"] = [];
-    const plan = this.plan(options, () => ({
-      batches: sites.flatMap((site) => this.lift(site, unmanaged)),
-      daemonSets: NONE,
-      unread: [],
-    }));
-    plan.stuck.push(...unmanaged);
-    return plan;
+    return this.plan(options, () => evictFrom(sites, this.state.placer));
   }
 
   /** Where the pods of parsed manifests, as from `helm template`, would go beside what runs. It changes nothing. */
@@ -152,6 +147,11 @@ export class KubernetesCluster extends Cluster {
   /** @internal */
   override placeAll(demands: readonly Demand[], options?: PlaceAllOptions): Placement[] | undefined {
     return this.inOwnRoom(Array.isArray(demands) ? demands : NONE, () => super.placeAll(demands, options));
+  }
+
+  /** @internal */
+  override restore(task: RunningTask): Placement {
+    return this.inOwnRoom([task?.demand], () => super.restore(task));
   }
 
   /** @internal */
@@ -211,7 +211,10 @@ export class KubernetesCluster extends Cluster {
       const kind = kindOf(name, object);
       if (kind === "Pod") residents.apply(object);
       else if (kind === "Node") this.putNode(keyIn(kind, object), object);
-      else if (kind !== undefined) putInto(store, kind, keyIn(kind, object), object, false);
+      else if (kind !== undefined) {
+        putInto(store, kind, keyIn(kind, object), object, false);
+        store[kind].setKnown();
+      }
     };
     const forget = (name: string, object: Fields): void => {
       const kind = kindOf(name, object);
@@ -252,14 +255,14 @@ export class KubernetesCluster extends Cluster {
     return this.inOwnRoom([demand], () => super.place(demand, reuse));
   }
 
-  private inOwnRoom<Result>(demands: readonly Demand[], work: () => Result): Result {
+  private inOwnRoom<Result>(demands: readonly unknown[], work: () => Result): Result {
     return this.state.residents.withoutRoomFor(
       demands.flatMap((demand) => nameOf(demand) ?? []),
       work,
     );
   }
 
-  private plan(options: PlanOptions = {}, prepare: () => Manifests): Plan {
+  private plan(options: PlanOptions = {}, prepare: () => Task): Plan {
     checkOptions(options, ["addLike"], "a plan's options");
     const { addLike } = options;
     if (addLike !== undefined) checkString(addLike, "addLike");
@@ -272,23 +275,6 @@ export class KubernetesCluster extends Cluster {
       return this.addCopy(model!, name);
     };
     return this.trial(() => new Planner(this, this.state.placer, prepare()).plan(model && addCopy));
-  }
-
-  /** Cordons the node, and releases the pods that a drain evicts. Returns those that would be made again. */
-  private lift(site: Site, unmanaged: Plan["stuck"]): Batch[] {
-    const { placer } = this.state;
-    const batches: Batch[] = [];
-    for (const lease of placer.leases.on(site)) {
-      const { holder, demand } = lease;
-      const { key = holder?.rules.origin.name ?? "(unnamed)", fate = fateOfPlaced(holder, demand) } =
-        holder?.residence ?? {};
-      if (fate !== "moves" && fate !== "unmanaged") continue;
-      placer.release(lease);
-      if (fate === "moves") batches.push({ demand: demand!, names: [key] });
-      else unmanaged.push({ pod: key, reasons: new Map([["unmanaged", 1]]) });
-    }
-    placer.describe(site.host, [site], site.host.hostname, cordoned(site.host.attributes));
-    return batches;
   }
 
   private addCopy(model: Site, name: string): Host {
@@ -307,12 +293,8 @@ export class KubernetesCluster extends Cluster {
 
 keepUnproxied(KubernetesCluster, "KubernetesCluster");
 
-function nameOf(demand: Demand): string | undefined {
-  checkDemand(demand);
+function nameOf(demand: unknown): string | undefined {
+  if (demand === undefined) return undefined;
+  checkDemand(demand, false);
   return demand.affinity instanceof PodRules ? demand.affinity.origin.name : undefined;
-}
-
-/** What the caller placed moves, unless nothing says what it needs, or it is a DaemonSet's. */
-function fateOfPlaced(tenant: Tenant | undefined, demand: Demand | undefined): Fate {
-  return demand === undefined ? "unmanaged" : tenant?.pod.siblings ? "daemon" : "moves";
 }

@@ -1,7 +1,9 @@
 // A pod as a demand. Its rules on nodes hold on any cluster, and the rest only a KubernetesCluster can judge.
 import { Affinity } from "../constraints/affinity.js";
+import { Bound } from "../constraints/bound.js";
 import type { Rule } from "../constraints/rule.js";
 import { checkOptions, type Fields } from "../model/arguments.js";
+import { AGENT_ID } from "../placement/host.js";
 import { Demand } from "../resources/demand.js";
 import { ADDRESSED_PORTS } from "./host-ports.js";
 import { isLabelText, labelLine, labelsIn, NAMESPACE } from "./labels.js";
@@ -25,24 +27,28 @@ export interface Origin {
 /** @internal */
 export const GATED = new NodeRule("gated", NOTHING);
 
+const ONE_TO_A_NODE: Rule = Object.assign(new Bound("daemonSet", AGENT_ID), {
+  atMost: 0,
+  write: () => ({ attribute: "hostname", maxPerValue: 1 }),
+});
+
 /** @internal The affinity of a pod's demand. */
 export class PodRules extends Affinity {
   readonly pod: Pod;
   readonly origin: Origin;
-  /** Those that go by a node's own description. */
-  readonly nodeRules: readonly Rule[];
+  /** Those that any cluster can judge. */
+  readonly plainRules: readonly Rule[];
 
-  constructor(pod: Pod, origin: Origin, nodeRules = nodeRulesOf(pod), spreadBy?: string) {
+  constructor(pod: Pod, origin: Origin, plainRules = plainRulesOf(pod), spreadBy?: string) {
     const { ignore } = origin;
     const beyondNodes = rulesBeyondNodes(pod).find((rule) => !ignore.includes(rule));
-    let rules = nodeRules;
+    let rules = plainRules;
     if (pod.isGated && !ignore.includes("schedulingGates")) rules = rules.concat(GATED);
-    if (beyondNodes || pod.siblings)
-      rules = [needsCluster(beyondNodes ?? "podAntiAffinity", pod, ignore)].concat(rules);
+    if (beyondNodes) rules = [needsCluster(beyondNodes, pod, ignore)].concat(rules);
     super(rules, groupOf(pod, ignore), spreadBy);
     this.pod = pod;
     this.origin = origin;
-    this.nodeRules = nodeRules;
+    this.plainRules = plainRules;
   }
 }
 
@@ -76,6 +82,11 @@ export function demandFor(pod: Pod, origin: Origin): Demand {
   return new Demand(pod.wanted, new PodRules(pod, origin));
 }
 
+/** @internal Those that go by a node's own description. */
+export function nodeRulesOf({ tolerated, selection }: Pod): readonly Rule[] {
+  return selection.length === 0 ? taintRules(tolerated) : taintRules(tolerated).concat(selection);
+}
+
 /** @internal Undefined if it is no pod's. One that has been through JSON has only labels and rules on nodes. */
 export function podRulesOf({ wanted, affinity }: Demand): PodRules | undefined {
   if (affinity instanceof PodRules) return affinity;
@@ -91,7 +102,7 @@ const BARE = {
   selection: NONE,
   affinity: NONE,
   antiAffinity: NONE,
-  siblings: undefined,
+  isDaemon: false,
   spreads: NONE,
   mounts: NONE,
   disks: NONE,
@@ -100,8 +111,8 @@ const BARE = {
   draft: undefined,
 };
 
-function nodeRulesOf({ tolerated, selection }: Pod): readonly Rule[] {
-  return selection.length === 0 ? taintRules(tolerated) : taintRules(tolerated).concat(selection);
+function plainRulesOf(pod: Pod): readonly Rule[] {
+  return pod.isDaemon ? nodeRulesOf(pod).concat(ONE_TO_A_NODE) : nodeRulesOf(pod);
 }
 
 /** Only the server gives a pod any of these. */

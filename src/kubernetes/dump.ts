@@ -7,9 +7,9 @@ import { fieldsOf } from "./objects.js";
 
 export interface Visitor {
   /** The input lists this kind, perhaps with no objects. */
-  list(kind: string): void;
-  put(kind: string, object: Fields): void;
-  delete(kind: string, object: Fields): void;
+  readonly list: (kind: string) => void;
+  readonly put: (kind: string, object: Fields) => void;
+  readonly delete: (kind: string, object: Fields) => void;
 }
 
 export const HOW_TO_DUMP = "pass the parsed output of `kubectl get nodes,pods -A -o json`, or { nodes, pods }";
@@ -50,7 +50,7 @@ export function walk(input: unknown, visitor: Visitor): ReadonlySet<string> {
 
   function visitList(list: Fields, expected: string | undefined, depth: number): void {
     const own = typeof list.kind === "string" ? list.kind.replace(/List$/, "") : "";
-    const kind = own === "" ? expected : checkKind({ kind: own }, expected);
+    const kind = own === "" ? expected : checkKind({ ...list, kind: own }, expected);
     const { continue: token, _continue: clientsToken } = fieldsOf(list.metadata, "metadata");
     if (token || clientsToken) unfinished.add(kind ?? "List");
     else unfinished.delete(kind ?? "List");
@@ -113,11 +113,13 @@ function holdsObjects(value: unknown): boolean {
 }
 
 /** Refuses what would leave nodes looking emptier than they are. */
-export function checkKind({ kind, message }: Fields, expected: string | undefined): string {
+export function checkKind({ apiVersion, kind, message }: Fields, expected: string | undefined): string {
   const own = kind ?? expected;
-  if (own === "Status") fail("UNKNOWN_DOCUMENT", `the server answered with an error, and no list: ${show(message)}`);
-  if (own === "Table" || own === "PartialObjectMetadata") {
-    fail("UNKNOWN_DOCUMENT", `a ${own} has no specs; ask for whole objects, as \`-o json\` does`);
+  // A custom resource may be called Table.
+  const answer = typeof apiVersion === "string" && /^(?!meta\.k8s\.io\/).*\//.test(apiVersion) ? undefined : own;
+  if (answer === "Status") fail("UNKNOWN_DOCUMENT", `the server answered with an error, and no list: ${show(message)}`);
+  if (answer === "Table" || answer === "PartialObjectMetadata") {
+    fail("UNKNOWN_DOCUMENT", `a ${answer} has no specs; ask for whole objects, as \`-o json\` does`);
   }
   if (expected !== undefined && own !== expected)
     fail("UNKNOWN_DOCUMENT", `there is a ${show(own)} where a ${expected} belongs`);

@@ -1,5 +1,5 @@
 // Puts a pod's rules in terms of all that the cluster holds, and keeps the counts that they go by.
-import { overlaps } from "../kernel/arithmetic.js";
+import { NOTHING as NO_PORTS, overlaps } from "../kernel/arithmetic.js";
 import { membersOf } from "../kernel/queries.js";
 import { rethrowAt, show } from "../model/error.js";
 import type { Lease } from "../placement/leases.js";
@@ -31,8 +31,8 @@ export class Judge implements Overseer<Tenant> {
   readonly ignore: readonly RuleName[];
   /** How many placements there are of each named pod, besides the pod that was read. */
   readonly standIns = new SteadyMap<string, number>();
-  /** Whether a pod of this name is bound. */
-  isBound: (key: string) => boolean = () => false;
+  /** Whether a pod of this name has been read, and has room on a node. */
+  isHoused: (key: string) => boolean = () => false;
   private readonly nominees = new Set<Tenant>();
   /** How many pods have each extended resource through dynamic allocation. */
   private readonly dynamic = new SteadyMap<string, number>();
@@ -111,7 +111,7 @@ export class Judge implements Overseer<Tenant> {
   }
 
   noteReleased(tenant: Tenant | undefined, site: Site): void {
-    if (tenant?.pod.hostPorts !== "") this.keepPortsHeld(site);
+    if (mayHavePorts(tenant)) this.keepPortsHeld(site);
     if (tenant === undefined) return;
     tenant.lease = this.lastOrdinal = undefined;
     this.count(tenant, -1);
@@ -130,10 +130,8 @@ export class Judge implements Overseer<Tenant> {
     if (admitted === undefined) resolution.add(NO_RUNTIME_CLASS);
     if (pod.isGated && resolution.judges("schedulingGates")) resolution.add(GATED);
     if (pod.affinity.length > 0 && resolution.judges("podAffinity")) neighbours.addAffinity(resolution, pod);
-    if (pod.antiAffinity.length > 0 && resolution.judges("podAntiAffinity")) {
-      neighbours.addAntiAffinity(resolution, pod, pod.antiAffinity, "antiAffinity");
-    }
-    if (pod.siblings) neighbours.addAntiAffinity(resolution, pod, [pod.siblings], "daemonSet");
+    if (pod.antiAffinity.length > 0 && resolution.judges("podAntiAffinity"))
+      neighbours.addAntiAffinity(resolution, pod);
     neighbours.addAversions(resolution, pod);
     if (pod.spreads.length > 0 && resolution.judges("topologySpreadConstraints"))
       neighbours.addSpreads(resolution, pod, nominees);
@@ -164,11 +162,11 @@ export class Judge implements Overseer<Tenant> {
     return undefined;
   }
 
-  /** The first whose pod neither runs nor has been placed. */
+  /** The first whose pod has no room yet. */
   private nextReplica({ origin }: PodRules): PodRules {
     const replicas = origin.replicas!;
     let ordinal = this.lastOrdinal?.of === replicas ? this.lastOrdinal.ordinal : replicas.first;
-    while (this.standIns.has(replicas.prefix + ordinal) || this.isBound(replicas.prefix + ordinal)) ordinal++;
+    while (this.standIns.has(replicas.prefix + ordinal) || this.isHoused(replicas.prefix + ordinal)) ordinal++;
     this.lastOrdinal = { of: replicas, ordinal };
     return new PodRules(replicas.podAt(ordinal), { ...origin, name: replicas.prefix + ordinal });
   }
@@ -199,9 +197,13 @@ export class Judge implements Overseer<Tenant> {
   private keepPortsHeld(site: Site): void {
     for (let link = site.leases.first; link !== undefined; link = link.next) {
       const { holder, resources } = link.value as Lease<Tenant>;
-      if (holder?.pod.hostPorts === "") continue;
+      if (!mayHavePorts(holder)) continue;
       const ports = membersOf(resources);
       if (overlaps(site.free, ports)) site.restore(ports);
     }
   }
+}
+
+function mayHavePorts(tenant: Tenant | undefined): boolean {
+  return tenant?.pod.wanted.fixed !== NO_PORTS;
 }

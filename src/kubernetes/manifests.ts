@@ -5,27 +5,11 @@ import { checkLimit } from "../model/limits.js";
 import type { Demand } from "../resources/demand.js";
 import { demandFor, type PodRules, readDemand } from "./demand.js";
 import { checkWhole, walk } from "./dump.js";
-import { apiGroupOf, type Kind, kindOf, keyIn } from "./kinds.js";
+import { apiGroupOf, kindOf, keyIn } from "./kinds.js";
 import { fieldsOf, inObject, mapOf, namespaceOf, NONE, podIn, textOf } from "./objects.js";
-import { putInto, type Store } from "./store.js";
+import { type Batch, MAX_PLANNED_PODS, type Task } from "./planner.js";
+import { putInto, type Store, type StoredKind } from "./store.js";
 import { replicasOf, workloadName } from "./templates.js";
-
-/** Pods that are alike, and wait for a node. */
-export interface Batch {
-  readonly demand: Demand;
-  readonly names: readonly string[];
-  /** For a DaemonSet's pod, its node. */
-  readonly node?: string;
-}
-
-export interface Manifests {
-  readonly batches: readonly Batch[];
-  /** Each makes a pod for every node that suits it. `prefix` starts their names. */
-  readonly daemonSets: readonly { readonly prefix: string; readonly rules: PodRules }[];
-  readonly unread: string[];
-}
-
-export const MAX_PLANNED_PODS = 200_000;
 
 const WORKLOADS = ["Deployment", "ReplicaSet", "ReplicationController", "StatefulSet", "DaemonSet", "Job", "CronJob"];
 /** Kubernetes's own groups have no dot, or are among these. Others that end so, such as gateway's, are custom. */
@@ -33,18 +17,29 @@ const BUILT_IN =
   /^(?:[^.]*|(?:admissionregistration|apiextensions|apiregistration|(?:rbac\.)?authorization|authentication|certificates|coordination|discovery|events|flowcontrol\.apiserver|networking|node|resource|scheduling|storage)\.k8s\.io)$/;
 
 /** Puts their claims, volumes and the like into the store. */
-export function readManifests(input: unknown, store: Store): Manifests {
+export function readManifests(input: unknown, store: Store): Task {
   const workloads = new Map<unknown, Fields>();
   const unread = new Set<string>();
+  const claims = new Set<string>();
+  const putObject = (kind: StoredKind, object: Fields): void => {
+    const key = keyIn(kind, object);
+    const isClaim = kind === "PersistentVolumeClaim";
+    // Installing a claim or a volume that exists leaves it as it is.
+    if ((isClaim || kind === "PersistentVolume") && store[kind].items.has(key)) return;
+    putInto(store, kind, key, object, true);
+    // A chart's own claims do not tell which others there are.
+    if (isClaim) claims.add(key);
+    else store[kind].setKnown();
+  };
   const put = (kind: string, object: Fields): void => {
     if (!runsOnInstall(object)) return;
     const known = kindOf(kind, object);
     const isBuiltIn = BUILT_IN.test(apiGroupOf(object.apiVersion));
     const name = workloadName(object);
-    if (known === "Pod" || (isBuiltIn ? WORKLOADS.includes(kind) : hasTemplate(object))) {
+    if (known === "Pod" || hasTemplate(object) || (isBuiltIn && WORKLOADS.includes(kind))) {
       const { name: own, ...metadata } = fieldsOf(object.metadata, "metadata");
       workloads.set(own ? `${kind} ${namespaceOf(metadata)}/${name}` : object, { ...object, kind });
-    } else if (known !== undefined) putObject(store, known, object);
+    } else if (known !== undefined && known !== "Node") putObject(known, object);
     else if (!isBuiltIn) unread.add(`${kind}/${name}`);
   };
   const unfinished = walk(input, {
@@ -54,25 +49,22 @@ export function readManifests(input: unknown, store: Store): Manifests {
   });
   checkWhole(unfinished);
 
-  const manifests = {
-    batches: [] as Batch[],
-    daemonSets: [] as Manifests["daemonSets"][number][],
-    unread: [...unread],
-  };
+  const task: Task = { batches: [], daemonSets: [], unmanaged: [], unread: [...unread] };
+  for (const key of claims) bindToNamedVolume(store, key);
   let podCount = 0;
   for (const workload of workloads.values()) {
     inObject(workload, "pod", () => {
       const demand = readDemand(podIn(workload), "written", NONE);
-      const rules = demand.affinity as PodRules;
-      const name = `${rules.pod.namespace}/${workloadName(workload)}`;
-      if (workload.kind === "DaemonSet") return manifests.daemonSets.push({ prefix: `${name}-`, rules });
-      if (workload.kind === "Pod") return manifests.batches.push({ demand, names: [name] });
+      const { pod } = demand.affinity as PodRules;
+      const name = `${pod.namespace}/${workloadName(workload)}`;
+      if (pod.isDaemon) return task.daemonSets.push({ name, pod });
+      if (workload.kind === "Pod") return task.batches.push({ demand, names: [name] });
       const count = replicasOf(workload);
       checkLimit((podCount += count), MAX_PLANNED_PODS, "pods in a plan");
-      for (const batch of batchesOf(demand, name, count)) manifests.batches.push(batch);
+      for (const batch of batchesOf(demand, name, count)) task.batches.push(batch);
     });
   }
-  return manifests;
+  return task;
 }
 
 /** Each replica of a StatefulSet has labels and claims of its own. */
@@ -86,12 +78,13 @@ function batchesOf(demand: Demand, workload: string, count: number): Batch[] {
   }));
 }
 
-/** Installing a claim or a volume that exists leaves it as it is. A node is not installed. */
-function putObject(store: Store, kind: Kind, object: Fields): void {
-  if (kind === "Node" || kind === "Pod") return;
-  const key = keyIn(kind, object);
-  const isKept = (kind === "PersistentVolumeClaim" || kind === "PersistentVolume") && store[kind].items.has(key);
-  if (!isKept) putInto(store, kind, key, object, true);
+/** A claim that names its volume gets it at once, unless another claim has it. */
+function bindToNamedVolume({ PersistentVolume, PersistentVolumeClaim }: Store, key: string): void {
+  const claim = PersistentVolumeClaim.items.get(key)!;
+  const volume = PersistentVolume.items.get(claim.volumeName);
+  if (volume === undefined) return;
+  if ((volume.claimRef?.key ?? key) !== key) PersistentVolumeClaim.set(key, { ...claim, state: "unbound" });
+  else PersistentVolume.set(volume.name, { ...volume, claimRef: { key, uid: "" } });
 }
 
 function runsOnInstall({ metadata }: Fields): boolean {

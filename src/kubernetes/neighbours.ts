@@ -53,10 +53,10 @@ export class Neighbours {
     }
   }
 
-  addAntiAffinity(resolution: Resolution, { labels }: Pod, terms: readonly Term[], reason: string): void {
+  addAntiAffinity(resolution: Resolution, { antiAffinity, labels }: Pod): void {
     const labelOf = this.census.labelsOf(labels);
-    for (const term of terms)
-      resolution.add(noneIn(this.tallyOf(term, "podAntiAffinity"), reason, term.selector.matches(labelOf)));
+    for (const term of antiAffinity)
+      resolution.add(noneIn(this.tallyOf(term, "podAntiAffinity"), "antiAffinity", term.selector.matches(labelOf)));
   }
 
   /** The anti-affinity of the pods that are there already. */
@@ -139,9 +139,16 @@ class Skew extends Bound {
     this.atMost = least + field.spread.maxSkew - Number(this.countsItself);
   }
 
+  /** With so many more pods there, which may raise the least count too. */
   admitsWith(host: HostFacts, extra: number): boolean {
-    const domain = host.domainOf(this.attribute);
-    return domain === undefined || this.counts!.countOf(domain) + extra <= this.atMost;
+    const { minDomains, maxSkew } = this.field.spread;
+    const own = host.domainOf(this.attribute);
+    if (own === undefined) return true;
+    const domains = this.domains();
+    const needed = this.counts!.countOf(own) + extra + Number(this.countsItself) - maxSkew;
+    if (domains.size < minDomains) return needed <= 0;
+    for (const [domain] of domains) if (domain !== own && this.counts!.countOf(domain as string) < needed) return false;
+    return true;
   }
 
   /** The least count rises until the domain that has it is full. */
@@ -172,18 +179,8 @@ function noneIn(tally: Tally, reason: string, countsItself: boolean): Bound {
 }
 
 function refuseHosts(resolution: Resolution, reason: string, refused: Nominees): void {
-  if (refused.length > 0)
-    resolution.add(
-      new NodeRule(
-        reason,
-        not(
-          labelIn(
-            AGENT_ID,
-            refused.map(({ host }) => host.id),
-          ),
-        ),
-      ),
-    );
+  const ids = refused.map(({ host }) => host.id);
+  if (ids.length > 0) resolution.add(new NodeRule(reason, not(labelIn(AGENT_ID, ids))));
 }
 
 function fieldOf(spread: Spread, { spreads, selection, tolerated }: Pod): Field {

@@ -1,13 +1,14 @@
 // The one planner behind `drain` and `fit`. It runs inside a trial, so it changes the cluster freely.
 import { rethrowAt, show } from "../model/error.js";
 import { checkLimit } from "../model/limits.js";
+import type { Cluster } from "../placement/cluster.js";
 import { hardestFirst } from "../placement/hardness.js";
 import type { Host } from "../placement/host.js";
 import type { Placer } from "../placement/placer.js";
 import type { Demand } from "../resources/demand.js";
-import { demandFor, podRulesOf } from "./demand.js";
-import { type Batch, type Manifests, MAX_PLANNED_PODS } from "./manifests.js";
+import { demandFor, nodeRulesOf, podRulesOf } from "./demand.js";
 import { NONE } from "./objects.js";
+import type { Pod } from "./pod.js";
 import { pinTo } from "./selectors.js";
 
 /** What would come of a drain or an install. */
@@ -22,11 +23,26 @@ export interface Plan {
   unread: string[];
 }
 
-/** @internal */
-export interface Planned {
-  place(demand: Demand): { agentId: string } | undefined;
-  explain(demand: Demand, agentId?: string): Map<string, number>;
+/** @internal Pods that are alike, and wait for a node. */
+export interface Batch {
+  readonly demand: Demand;
+  readonly names: readonly string[];
+  /** For a DaemonSet's pod, its node. */
+  readonly node?: string;
 }
+
+/** @internal What there is to plan. */
+export interface Task {
+  readonly batches: Batch[];
+  /** Each makes a pod for every node that suits it. */
+  readonly daemonSets: { readonly name: string; readonly pod: Pod }[];
+  /** Pods that nothing would make again. */
+  readonly unmanaged: string[];
+  readonly unread: string[];
+}
+
+/** @internal */
+export const MAX_PLANNED_PODS = 200_000;
 
 /** A batch, of which the first `done` are placed. */
 interface Progress {
@@ -39,21 +55,21 @@ export class Planner {
   private readonly placed: Plan["placed"] = [];
   private waiting: Progress[] = [];
   private readonly daemonCounts: number[];
-  private readonly cluster: Planned;
+  private readonly cluster: Cluster;
   private readonly placer: Placer;
-  private readonly manifests: Manifests;
+  private readonly task: Task;
 
-  constructor(cluster: Planned, placer: Placer, manifests: Manifests) {
+  constructor(cluster: Cluster, placer: Placer, task: Task) {
     this.cluster = cluster;
     this.placer = placer;
-    this.manifests = manifests;
-    this.daemonCounts = manifests.daemonSets.map(() => 0);
+    this.task = task;
+    this.daemonCounts = task.daemonSets.map(() => 0);
   }
 
   /** `addCopy` adds a node, if nodes may be added. */
   plan(addCopy: (() => Host) | undefined): Plan {
     const { placer } = this;
-    const { batches, unread } = this.manifests;
+    const { batches, unmanaged, unread } = this.task;
     const resolved = batches.map(({ demand, names }) =>
       naming(demand, names[0]!, () => placer.overseer.resolve(demand)),
     );
@@ -70,6 +86,7 @@ export class Planner {
       const reasons = this.cluster.explain(demand, node);
       return names.slice(done).map((pod) => ({ pod, reasons: new Map(reasons) }));
     });
+    for (const pod of unmanaged) stuck.push({ pod, reasons: new Map([["unmanaged", 1]]) });
     return { placed: this.placed, stuck, nodesAdded, unread };
   }
 
@@ -108,16 +125,17 @@ export class Planner {
   }
 
   private daemonsFor(hosts: readonly Host[]): Progress[] {
-    const { daemonSets } = this.manifests;
+    const { daemonSets } = this.task;
     checkLimit(daemonSets.length * hosts.length, MAX_PLANNED_PODS, "pods in a plan");
-    return daemonSets.flatMap(({ prefix, rules: { pod, nodeRules } }, i) =>
-      hosts
-        .filter((host) => nodeRules.every((rule) => rule.admits(host, undefined)))
+    return daemonSets.flatMap(({ name, pod }, i) => {
+      const rules = nodeRulesOf(pod);
+      return hosts
+        .filter((host) => rules.every((rule) => rule.admits(host, undefined)))
         .map(({ id }) => {
           const demand = demandFor({ ...pod, selection: [...pod.selection, pinTo(id)] }, { ignore: NONE });
-          return { batch: { demand, names: [`${prefix}${this.daemonCounts[i]!++}`], node: id }, done: 0 };
-        }),
-    );
+          return { batch: { demand, names: [`${name}-${this.daemonCounts[i]!++}`], node: id }, done: 0 };
+        });
+    });
   }
 }
 

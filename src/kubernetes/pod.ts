@@ -1,21 +1,19 @@
 // All that is kept of a pod or a template. It holds nothing of the caller's.
 import { delimited, type Rule } from "../constraints/rule.js";
-import { labelIn, allOf } from "../constraints/selector.js";
 import { message, text } from "../formats/fields.js";
 import type { Fields } from "../model/arguments.js";
 import { ResourceError } from "../model/error.js";
-import { AGENT_ID } from "../placement/host.js";
 import type { Wanted } from "../resources/wanted.js";
 import { type Draft, draftOf } from "./admission.js";
 import { ADDRESSED_PORTS, readHostPorts, wantedOf } from "./host-ports.js";
-import { labelLine, labelsIn, labelText, NAMESPACE } from "./labels.js";
+import { labelLine, labelsIn, labelText } from "./labels.js";
 import { fieldsOf, mapOf, namespaceOf, NONE, objectsOf, type PodSource, textOf } from "./objects.js";
 import { requestsOf } from "./requests.js";
 import type { RuleName } from "./rule-names.js";
 import { pinTo, readSelection } from "./selectors.js";
 import { hasKnownOperator, readTolerations } from "./taints.js";
-import { claimTemplatesOf, controllerLabels, daemonTolerations, REVISION, workloadName } from "./templates.js";
-import { type Owner, readAffinity, readAntiAffinity, readSpreads, type Spread, type Term, termOf } from "./terms.js";
+import { claimTemplatesOf, controllerLabels, daemonTolerations, workloadName } from "./templates.js";
+import { type Owner, readAffinity, readAntiAffinity, readSpreads, type Spread, type Term } from "./terms.js";
 import { type Attachment, attachedKindOf, migratedAttachmentOf, type Mount, readClaim } from "./volumes.js";
 
 export interface Pod {
@@ -31,8 +29,8 @@ export interface Pod {
   readonly selection: readonly Rule[];
   readonly affinity: readonly Term[];
   readonly antiAffinity: readonly Term[];
-  /** For a DaemonSet's template, the term that keeps its pods one to a node. */
-  readonly siblings: Term | undefined;
+  /** Whether it is a DaemonSet's template. */
+  readonly isDaemon: boolean;
   readonly spreads: readonly Spread[];
   readonly mounts: readonly Mount[];
   /** Those that it names itself. */
@@ -55,8 +53,8 @@ export function readPod(source: PodSource, stage: Owner["stage"], ordinal = 0): 
   const owner = { namespace, labelOf: labelsIn(labels), stage };
   const isDaemon = workload?.kind === "DaemonSet";
   const selection = readSelection(spec);
-  // A pod's own nodeName only says where it runs now.
-  if (workload && textOf(spec.nodeName, "nodeName") !== "") selection.push(pinTo(spec.nodeName as string));
+  // A bound pod's nodeName only says where it runs now.
+  if (stage === "written" && textOf(spec.nodeName, "nodeName") !== "") selection.push(pinTo(spec.nodeName as string));
   const volumes = objectsOf(spec.volumes, "volumes");
   const requests = requestsOf(source);
   const unjudged = unjudgedIn(source, volumes);
@@ -69,7 +67,7 @@ export function readPod(source: PodSource, stage: Owner["stage"], ordinal = 0): 
     selection: selection.length === 0 ? NONE : selection.slice(),
     affinity: readAffinity(spec, owner),
     antiAffinity: readAntiAffinity(spec, owner),
-    siblings: isDaemon ? siblingsOf(owner) : undefined,
+    isDaemon,
     spreads: spreadsOf(spec, owner, unjudged),
     mounts: workload ? mountsOfReplica(volumes, workload, ordinal) : mountsOf(volumes),
     disks: volumes.length === 0 ? NONE : volumes.flatMap((volume) => migratedAttachmentOf(volume) ?? []),
@@ -86,15 +84,11 @@ export function spellPod(pod: Pod): string {
   for (const { signature: term } of pod.affinity) signature += ` beside ${term}`;
   for (const { signature: term } of pod.antiAffinity) signature += ` apart ${term}`;
   for (const spread of pod.spreads) signature += ` ${spread.signature}`;
-  for (const { claimName = "", template } of pod.mounts) {
-    signature += ` ${delimited(claimName)}${template ? JSON.stringify(template) : ""}`;
+  for (const { claimName, volumeName, template } of pod.mounts) {
+    signature += ` ${delimited(claimName ?? volumeName!)}${template ? JSON.stringify(template) : ""}`;
   }
   for (const { driver, handle } of pod.disks) signature += ` ${driver} ${handle}`;
   return `${signature} ${pod.unjudged.join()} ${pod.draft?.runtimeClassName}`;
-}
-
-function siblingsOf({ namespace, labelOf }: Owner): Term {
-  return termOf(allOf([labelIn(NAMESPACE, [namespace]), labelIn(REVISION, [labelOf(REVISION)!])]), AGENT_ID);
 }
 
 /** A spread binds no other pod, so a fault in one matters only if its own pod is to be placed. */

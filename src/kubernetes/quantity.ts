@@ -129,7 +129,8 @@ export function formatQuantity(amount: number, unit?: string): string {
   if (!Number.isFinite(amount)) refuseArgument("an amount", "a finite number", amount);
   if (unit === undefined) return shortest(withoutNoise(amount));
   checkOneOf(unit, UNITS, "a unit");
-  return `${Math.sign(amount) * (Math.round(withoutNoise(Math.abs(amount / parseQuantity(`1${unit}`)) * 100)) / 100) || 0}${unit}`;
+  const hundredths = Math.round(withoutNoise(Math.abs(amount / parseQuantity(`1${unit}`)) * 100));
+  return `${(Math.sign(amount) * hundredths) / 100}${unit}`;
 }
 
 /** Arithmetic on doubles leaves 0.30000000000000004 for 0.3, which the server would round up to 301m. */

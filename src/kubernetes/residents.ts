@@ -33,10 +33,7 @@ export class Residents {
     this.sites = sites;
     this.judge = judge;
     this.origin = { ignore: judge.ignore };
-    judge.isBound = (key) => {
-      const tenant = this.byKey.get(key);
-      return tenant?.lease !== undefined && tenant.residence!.fate !== "nominated";
-    };
+    judge.isHoused = (key) => this.byKey.get(key)?.lease !== undefined;
   }
 
   isAwaited(node: string): boolean {

@@ -43,7 +43,7 @@ export class Resolution {
   }
 
   add(rule: Rule): void {
-    (this.rules ??= this.source.nodeRules.slice()).push(rule);
+    (this.rules ??= this.source.plainRules.slice()).push(rule);
   }
 
   noteCopies(copies: Copies): void {
@@ -52,7 +52,7 @@ export class Resolution {
 
   end(): Affinity {
     const { source, rules, uses, copies } = this;
-    const isAsItWas = rules === undefined && copies === "alike" && source.rules === source.nodeRules;
-    return isAsItWas ? source : new Resolved(source, rules ?? source.nodeRules, uses, copies);
+    const isAsItWas = rules === undefined && copies === "alike" && source.rules === source.plainRules;
+    return isAsItWas ? source : new Resolved(source, rules ?? source.plainRules, uses, copies);
   }
 }

@@ -1,6 +1,6 @@
 // Reading Kubernetes's selectors of labels and of nodes.
 import { In } from "../constraints/in.js";
-import type { HostFacts, Narrowing, Rule } from "../constraints/rule.js";
+import type { HostFacts, Narrowing, Question, Rule } from "../constraints/rule.js";
 import { allOf, anyOf, hasLabel, labelIn, labelWhere, not, type Selector } from "../constraints/selector.js";
 import { choice, message, text } from "../formats/fields.js";
 import type { Fields } from "../model/arguments.js";
@@ -31,6 +31,12 @@ export class NodeRule implements Rule {
   narrow(query: Narrowing): void {
     query.requireSelected(this, this.selector);
   }
+}
+
+/** For a test that goes by what a node holds. Its refusals stand until the node gains something. */
+export function questionOf(reason: string, signature: string, admits: (host: HostFacts) => boolean): Question {
+  const question = { reason, signature, isLasting: false, admits, narrow: (query: Narrowing) => query.ask(question) };
+  return question;
 }
 
 /** To a constraint, a node with no label called hostname would have its own name there. */

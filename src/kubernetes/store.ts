@@ -72,7 +72,6 @@ export function newStore(log: UndoLog): Store {
 export function putInto(store: Store, kind: StoredKind, key: string, object: Fields, isNew: boolean): void {
   const table: Table<unknown> = store[kind];
   table.set(key, READERS[kind](object, isNew));
-  table.setKnown();
 }
 
 /** What is kept of an object never changes, so the two can share it. */

@@ -37,11 +37,16 @@ export function isTaint({ name }: Attribute): boolean {
 }
 
 export function uncordoned(attributes: AttributeList): Attribute[] {
-  return attributes.filter((attribute) => !isTaint(attribute) || attribute.value !== UNSCHEDULABLE);
+  return attributes.filter(({ name, value }) => name !== CORDONED && value !== UNSCHEDULABLE);
 }
 
-export function cordoned(attributes: AttributeList): Attribute[] {
-  return [...uncordoned(attributes), ...[CORDONED, CORDON_TAINT].map((name) => ({ name, value: UNSCHEDULABLE }))];
+/** Cordoned by a value that no toleration matches, since a pod that came back would not have left. */
+export function drained(attributes: AttributeList): Attribute[] {
+  return [
+    ...uncordoned(attributes),
+    { name: CORDONED, value: "drained" },
+    { name: CORDON_TAINT, value: UNSCHEDULABLE },
+  ];
 }
 
 /** Others, such as `Gt`, are behind a feature gate. */

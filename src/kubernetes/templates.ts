@@ -3,7 +3,7 @@ import { checkCount, type Fields } from "../model/arguments.js";
 import { fieldsOf, isSet, objectsOf, textOf } from "./objects.js";
 import { readTolerations } from "./taints.js";
 
-export const REVISION = "controller-revision-hash";
+const REVISION = "controller-revision-hash";
 export const ORDINAL_LABELS = ["statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index"] as const;
 
 const tolerating = (effect: string, ...keys: string[]): string =>

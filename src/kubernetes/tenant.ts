@@ -1,7 +1,6 @@
 import type { Fields } from "../model/arguments.js";
 import type { Lease } from "../placement/leases.js";
 import type { Demand } from "../resources/demand.js";
-import type { Mounter } from "./attachments.js";
 import type { PodRules } from "./demand.js";
 import { NONE, objectsOf, mapOf } from "./objects.js";
 import type { Pod } from "./pod.js";
@@ -24,8 +23,9 @@ export interface Residence {
 }
 
 /** A pod on a node: one that was read, or one that was placed. */
-export class Tenant implements Mounter {
+export class Tenant {
   readonly rules: PodRules;
+  /** Their keys. */
   readonly claims: readonly string[];
   readonly bindings: readonly Binding[];
   readonly residence: Residence | undefined;

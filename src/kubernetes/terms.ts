@@ -39,7 +39,7 @@ export interface Owner {
   readonly stage: "written" | "stored" | "bound";
 }
 
-export function termOf(selector: Selector, attribute: string, inAnyNamespace?: Selector): Term {
+function termOf(selector: Selector, attribute: string, inAnyNamespace?: Selector): Term {
   return { selector, attribute, signature: delimited(attribute) + selector.signature, inAnyNamespace };
 }
 

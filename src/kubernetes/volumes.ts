@@ -62,7 +62,7 @@ export interface Mount {
   readonly volumeName?: string;
 }
 
-/** The older kinds of disk, whose attachments now count under a CSI driver: the field that names one, and its provisioner. */
+/** The older kinds of disk, which now count under a CSI driver. `handle` is the field that names one. */
 const MIGRATED: Readonly<Record<string, readonly [driver: string, handle: string, provisioner: string]>> = {
   awsElasticBlockStore: ["ebs.csi.aws.com", "volumeID", "aws-ebs"],
   azureDisk: ["disk.csi.azure.com", "diskURI", "azure-disk"],

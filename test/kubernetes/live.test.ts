@@ -30,6 +30,14 @@ describe("a Kubernetes cluster that stays current", (test) => {
     assert.equal(cpuOn(cluster, "a"), 8);
   });
 
+  test("delete takes lists too, and deletes all or nothing", () => {
+    const cluster = readCluster([node("a"), node("b"), node("c")]);
+    cluster.delete({ kind: "NodeList", items: [node("a")] });
+    cluster.delete({ nodes: [{ metadata: { name: "b" } }] });
+    refuses(() => cluster.delete([node("c"), { kind: "Pod" }]), "INVALID_RESOURCE", /name/);
+    assert.deepEqual(cluster.agents(), ["c"]);
+  });
+
   test("a bad object changes nothing, and the error names it", () => {
     const cluster = readCluster([node("a"), WEB]);
     const before = cluster.placements("a");

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { Demand } from "../../src/index.js";
 import { demandOf, readCluster } from "../../src/kubernetes/index.js";
 import { refuses } from "../support/checks.js";
 import {
@@ -52,7 +53,7 @@ describe("drain", (test) => {
     assert.deepEqual([cluster.placements("b"), cluster.explain(before[0].demand)], [[], new Map()]);
   });
 
-  test("the hardest go first, and a pod that tolerates the cordon may come back", () => {
+  test("the hardest go first, and nothing comes back, whatever it tolerates", () => {
     const pods = [onA("s1"), onA("s2"), onA("big", {}, asking(3.5))];
     assert.equal(
       placedOf(readCluster([node("a", {}, {}, 9), node("b"), node("c"), ...pods]).drain(["a"])),
@@ -60,9 +61,12 @@ describe("drain", (test) => {
     );
     const cluster = readCluster([node("a"), onA("web"), onA("any", {}, { tolerations: [{ operator: "Exists" }] })]);
     assert.deepEqual(
-      [placedOf(cluster.drain(["a"])), stuckOf(cluster.drain(["a"]))],
-      ["any a", [["default/web", { "@cordoned": 1 }]]],
+      stuckOf(cluster.drain(["a"])),
+      ["web", "any"].map((name) => [`default/${name}`, { "@cordoned": 1 }]),
     );
+    cluster.place(new Demand("cpu:1"));
+    assert.equal(cluster.drain(["a"]).stuck.length, 3);
+    assert.equal(placedOf(cluster.drain(["a"], { addLike: "a" })), "web a-copy-1,any a-copy-1,(unnamed) a-copy-1");
   });
 
   test("an ephemeral claim is made anew, and what the caller placed moves too", () => {
@@ -117,6 +121,7 @@ describe("fit", (test) => {
       [hook("pre-upgrade, post-install"), "h-0"],
       [workload("DaemonSet", "w", { nodeSelector: { os: "windows" } }), "w-0"],
       [{ ...workload("Rollout", "r", {}, { replicas: 2 }), apiVersion: "argoproj.io/v1alpha1" }, "r-0,r-1"],
+      [{ ...workload("Rollout", "r"), apiVersion: undefined }, "r-0"],
       [{ kind: "List", items: [{ kind: "PodTemplate", template: pod("t") }, node("c")] }, ""],
     ]) {
       assert.equal(namesIn(manifests), expected);
@@ -136,8 +141,9 @@ describe("fit", (test) => {
       ["gateway.networking.k8s.io/v1", "Gateway", {}],
       ["networking.k8s.io/v1", "Ingress", {}],
       ["v1", "Service", {}],
+      ["dynamodb.services.k8s.aws/v1alpha1", "Table", {}],
     ].map(([apiVersion, kind, spec]) => ({ apiVersion, kind, metadata: { name: "x" }, spec }));
-    assert.deepEqual(readCluster(ROOMY).fit(objects).unread, ["Prometheus/x", "NodePool/x", "Gateway/x"]);
+    assert.deepEqual(readCluster(ROOMY).fit(objects).unread, ["Prometheus/x", "NodePool/x", "Gateway/x", "Table/x"]);
   });
 
   test("the manifests' own objects count for the plan alone, and leave a claim that exists as it is", () => {
@@ -147,6 +153,28 @@ describe("fit", (test) => {
     assert.equal(placedOf(cluster.fit(manifests)), "web b");
     assert.deepEqual(stuckOf(cluster.fit(manifests.slice(3))), [
       ["default/web", { claimMissing: 2, volumeAffinity: 1 }],
+    ]);
+  });
+
+  test("a pod that names its node goes there", () => {
+    assert.equal(placedOf(readCluster(ROOMY).fit([pod("p", { nodeName: "b" })])), "p b");
+  });
+
+  test("the manifests' claims do not tell that there are no others", () => {
+    const manifests = [claim("own"), pod("web", mounting("existing"))];
+    refuses(() => readCluster(ROOMY).fit(manifests), "INVALID_ARGUMENT", /no claims were listed/);
+  });
+
+  test("a volume goes to the first claim that names it, and to no other", () => {
+    const claims = [
+      claim("c", { volumeName: "v" }),
+      claim("d", { volumeName: "v" }),
+      claim("e", { storageClassName: "" }),
+    ];
+    const pods = ["c", "d", "e"].map((name) => pod(name, mounting(name)));
+    assert.deepEqual(stuckOf(readCluster(ROOMY).fit([...claims, volume("v"), ...pods])), [
+      ["default/d", { claimUnbound: 2 }],
+      ["default/e", { noVolume: 2 }],
     ]);
   });
 

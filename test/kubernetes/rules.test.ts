@@ -29,6 +29,12 @@ const DEFAULT = { annotations: { "storageclass.kubernetes.io/is-default-class": 
 const LOCAL = storageClass("local", { provisioner: "kubernetes.io/no-provisioner" });
 const stateful = (spec = {}, podSpec = {}) =>
   workload("StatefulSet", "db", podSpec, { volumeClaimTemplates: [claim("data", spec)] });
+const nominatedTo = (nominatedNodeName, name, spec = {}) =>
+  pod(name, spec, {}, { phase: "Pending", nominatedNodeName });
+const revived = (demand) => {
+  const { amounts, options } = JSON.parse(JSON.stringify(demand));
+  return new Demand(amounts, options);
+};
 const agentsOf = (placements) => placements?.map(({ agentId }) => agentId).join();
 
 describe("what a Kubernetes cluster cannot judge", (test) => {
@@ -74,7 +80,6 @@ describe("what a Kubernetes cluster cannot judge", (test) => {
         refuses(() => cluster[call](demand), "INVALID_ARGUMENT", /readCluster/);
       refuses(() => demand.toJSON(), "INVALID_OPERATION");
     }
-    refuses(() => count(cluster, workload("DaemonSet", "log")), "INVALID_ARGUMENT", /readCluster/);
     assert.equal(cluster.howMany(demandOf(pod("web", mounting("c")), { ignore: ["volumes"] })), 4);
   });
 
@@ -200,6 +205,14 @@ describe("Kubernetes templates", (test) => {
     const demand = demandOf(workload("DaemonSet", "log"));
     assert.equal(agentsOf(cluster.placeAll([demand, demand, demand])), "a,b,c");
     assert.deepEqual(Object.fromEntries(cluster.explain(demand)), { "@taint": 1, daemonSet: 3 });
+  });
+
+  test("they do so on any cluster and through JSON, and beside a StatefulSet of the same name", () => {
+    const demand = demandOf(workload("DaemonSet", "log"));
+    const [plain, cluster] = [new Cluster(), readCluster(TWO)];
+    plain.addAgent("a", "cpu:4;pods:10");
+    cluster.place(demandOf(workload("StatefulSet", "log")));
+    assert.deepEqual([plain.howMany(demand), cluster.howMany(demand), cluster.howMany(revived(demand))], [1, 2, 2]);
   });
 
   test("a LimitRange fills in what a written pod leaves out, in its own namespace", () => {
@@ -337,12 +350,7 @@ describe("placing a pod", (test) => {
   });
 
   test("a nominated pod holds its room against every pod but itself", () => {
-    const nominee = pod(
-      "big",
-      { ...asking(3), ...apart(term("api")) },
-      {},
-      { phase: "Pending", nominatedNodeName: "a" },
-    );
+    const nominee = nominatedTo("a", "big", { ...asking(3), ...apart(term("api")) });
     const cluster = readCluster([node("a"), nominee]);
     assert.deepEqual(
       [count(cluster, pod("web")), count(cluster, nominee), why(cluster, nominee), cluster.placements("a")],
@@ -351,8 +359,8 @@ describe("placing a pod", (test) => {
     assert.deepEqual(why(cluster, pod("api")), { existingAntiAffinity: 1 });
     assert.deepEqual(why(cluster, pod("web", apart(term("big")))), { antiAffinity: 1 });
     assert.deepEqual(why(cluster, pod("web", beside(term("big")))), { affinity: 1 });
-    assert.deepEqual(why(cluster, pod("big-2", spread(term("big")))), { spread: 1 });
-    for (const place of [(demand) => cluster.place(demand), (demand) => cluster.placeAll([demand])[0]]) {
+    const restore = (demand) => cluster.restore({ agentId: "a", resources: "cpu:3;pods:1", demand });
+    for (const place of [restore, (demand) => cluster.place(demand), (demand) => cluster.placeAll([demand])[0]]) {
       const placement = place(demandOf(nominee));
       assert.equal(cluster.clone().available("a").amount("cpu"), 1);
       cluster.release(placement);
@@ -360,6 +368,42 @@ describe("placing a pod", (test) => {
     }
     cluster.apply({ ...nominee, status: {} });
     assert.equal(count(cluster, pod("web")), 4);
+  });
+
+  test("in a spread it counts on its own node, where it may raise the least count", () => {
+    const refusals = (pods, rest = {}) => {
+      const cluster = readCluster([...TWO, node("c", { zone: "x" }), nominatedTo("a", "web-1"), ...pods]);
+      const candidate = pod("web-9", spread(term("web", "zone", rest)));
+      return cluster
+        .agents()
+        .filter((name) => why(cluster, candidate, name).spread)
+        .join();
+    };
+    const onB = [pod("web-0", { nodeName: "b" })];
+    assert.deepEqual([refusals([]), refusals(onB), refusals(onB, { minDomains: 3 })], ["a", "b", "a,b"]);
+    assert.equal(refusals([...onB, nominatedTo("a", "web-2")]), "a,b");
+  });
+
+  test("a StatefulSet's next replica comes after one that is nominated", () => {
+    const cluster = readCluster([...TWO, nominatedTo("a", "db-0"), claim("data-db-0", { volumeName: "v" })]);
+    refuses(() => count(cluster, stateful()), "INVALID_ARGUMENT", /storageClasses/);
+  });
+
+  test("pods with equal labels each have their own ephemeral claim", () => {
+    const scratch = (name) => ({ volumes: [{ name, ephemeral: { volumeClaimTemplate: claim("") } }] });
+    const pods = ["x", "y"].map((name) => pod(`web-${name}`, { nodeName: "a", ...scratch(name) }));
+    const claims = ["web-x-x", "web-y-y"].map((name) => claim(name, { storageClassName: "fast" }));
+    const cluster = readCluster([node("a"), csiNode("a", 2), storageClass("fast", {}, DEFAULT), ...pods, ...claims]);
+    assert.deepEqual(why(cluster, stateful()), { volumeLimit: 1 });
+  });
+
+  test("a port stays held by a bound pod when a placement that shared it is released", () => {
+    const spec = { containers: [{ ports: [{ hostPort: 80 }] }] };
+    const cluster = readCluster([node("a")]);
+    const placement = cluster.place(revived(demandOf(spec)));
+    cluster.apply(pod("web", { ...spec, nodeName: "a" }));
+    cluster.release(placement);
+    assert.deepEqual(why(cluster, spec), { hostPorts: 1 });
   });
 
   test("the demand on a placement keeps all of its pod's rules, and a restored one counts", () => {
@@ -377,10 +421,10 @@ describe("placing a pod", (test) => {
 
   test("a demand keeps its labels through JSON", () => {
     const cluster = readCluster([...TWO, pod("db", { nodeName: "a", ...apart(term("web")) })]);
-    const { amounts, options } = JSON.parse(JSON.stringify(demandOf(pod("web"))));
-    assert.equal(cluster.place(new Demand(amounts, options)).agentId, "b");
+    const demand = revived(demandOf(pod("web")));
+    assert.equal(cluster.place(demand).agentId, "b");
     assert.deepEqual(why(cluster, pod("api", apart(term("web")))), { antiAffinity: 1 });
-    assert.equal(cluster.howMany(new Demand(amounts, options)), 3);
+    assert.equal(cluster.howMany(demand), 3);
   });
 
   test("together, each member is judged by those before it", () => {

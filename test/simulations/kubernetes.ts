@@ -128,14 +128,18 @@ export function simulateKubernetes(random, steps) {
     return readCluster(input, { strategy });
   }
 
-  function replay(fresh, { placed, stuck }, demandNamed) {
+  function replay(fresh, { placed, stuck }, demandNamed, drained = []) {
     for (const { pod, node } of placed) {
+      assert.ok(!drained.includes(node));
       for (const other of fresh.agents()) fresh.setActive(other, other === node);
       assert.equal(fresh.place(demandNamed(pod))?.agentId, node, `${pod} on ${node}`);
     }
-    for (const node of fresh.agents()) fresh.setActive(node, true);
+    for (const node of fresh.agents()) fresh.setActive(node, !drained.includes(node));
     for (const { pod, reasons } of stuck) {
-      assert.deepEqual([fresh.place(demandNamed(pod)), fresh.explain(demandNamed(pod))], [undefined, reasons], pod);
+      // A drained node is refused even to a pod that tolerates the cordon.
+      const expected = fresh.explain(demandNamed(pod));
+      if (expected.delete("inactive") && !expected.has("@cordoned")) expected.set("@cordoned", drained.length);
+      assert.deepEqual([fresh.place(demandNamed(pod)), reasons], [undefined, expected], pod);
     }
   }
 
@@ -199,7 +203,7 @@ export function simulateKubernetes(random, steps) {
       for (const pod of moved) fresh.delete(pod);
       for (const name of nodes)
         fresh.apply({ ...objects.get(`Node default/${name}`), spec: { unschedulable: true, taints: [CORDON] } });
-      replay(fresh, plan, (pod) => demandOf(objects.get(`Pod ${pod}`)));
+      replay(fresh, plan, (pod) => demandOf(objects.get(`Pod ${pod}`)), nodes);
     },
     fit() {
       const manifests = random.some(APPS).map(make.workload);
