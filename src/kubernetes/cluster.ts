@@ -18,6 +18,7 @@ import type { ResourcesLike } from "../resources/resources.js";
 import { PodRules } from "./demand.js";
 import { evictFrom } from "./drain.js";
 import { checkKind, checkWhole, HOW_TO_DUMP, type Visitor, walk } from "./dump.js";
+import { withHostPorts } from "./host-ports.js";
 import { Judge } from "./judge.js";
 import { keyIn, kindOf, readNode } from "./kinds.js";
 import { readManifests } from "./manifests.js";
@@ -101,8 +102,13 @@ export class KubernetesCluster extends Cluster {
 
   /** @internal */
   override addAgent(id: string, total: ResourcesLike, options?: AgentOptions): void {
-    super.addAgent(id, total, options);
+    super.addAgent(id, withHostPorts(total), options);
     this.state.residents.welcome(id);
+  }
+
+  /** @internal */
+  override updateAgent(id: string, total: ResourcesLike): void {
+    super.updateAgent(id, withHostPorts(total));
   }
 
   /** Replaces a node's labels. Its taints stay; `apply` the node to change those. */

@@ -12,7 +12,9 @@ export interface Visitor {
   readonly delete: (kind: string, object: Fields) => void;
 }
 
-export const HOW_TO_DUMP = "pass the parsed output of `kubectl get nodes,pods -A -o json`, or { nodes, pods }";
+export const HOW_TO_DUMP =
+  "pass { nodes, pods }, or the parsed output of `kubectl get nodes,pods,namespaces,pvc,pv,storageclasses,csinodes," +
+  "limitranges,runtimeclasses -A -o json`";
 
 const KINDS_BY_KEY = new Map(
   Object.entries(KINDS).flatMap(([kind, [, key]]) => (key ? [[key as string, kind as Kind]] : [])),
@@ -113,7 +115,7 @@ function holdsObjects(value: unknown): boolean {
 }
 
 /** Refuses what would leave nodes looking emptier than they are. */
-export function checkKind({ apiVersion, kind, message }: Fields, expected: string | undefined): string {
+export function checkKind({ apiVersion, kind, metadata, message }: Fields, expected: string | undefined): string {
   const own = kind ?? expected;
   // A custom resource may be called Table.
   const answer = typeof apiVersion === "string" && /^(?!meta\.k8s\.io\/).*\//.test(apiVersion) ? undefined : own;
@@ -125,10 +127,8 @@ export function checkKind({ apiVersion, kind, message }: Fields, expected: strin
     fail("UNKNOWN_DOCUMENT", `there is a ${show(own)} where a ${expected} belongs`);
   if (typeof own === "string" && (own === "Pod" || own === "Node" || (/^[A-Z]\w*$/.test(own) && !MISSPELT.test(own))))
     return own;
-  return fail(
-    "UNKNOWN_DOCUMENT",
-    `an object's kind is ${show(own)}, where "Node" or "Pod" may be meant; ${HOW_TO_DUMP}`,
-  );
+  const name = isFields(metadata) && metadata.name != null ? show(metadata.name) : "an object";
+  return fail("UNKNOWN_DOCUMENT", `the kind of ${name} is ${show(own)}, where one such as "Node" or "Pod" belongs`);
 }
 
 /** For what `walk` returned, where the input must be all that there is. */

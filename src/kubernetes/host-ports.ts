@@ -9,7 +9,8 @@ import { type Fields, refuseArgument } from "../model/arguments.js";
 import { type Entry, quantityNamed, rangesNamed } from "../model/descriptor.js";
 import { amountEntry, rangesEntry } from "../model/entries.js";
 import { checkLimit } from "../model/limits.js";
-import { Resources } from "../resources/resources.js";
+import { ownCellOf } from "../resources/operands.js";
+import { Resources, type ResourcesLike } from "../resources/resources.js";
 import { plainWanted, Wanted } from "../resources/wanted.js";
 import { isSet, isSidecar, objectsOf, type PodSource, textOf } from "./objects.js";
 import type { Pod } from "./pod.js";
@@ -29,6 +30,13 @@ const ADDRESS_HASHES = 9973;
 
 export function allHostPorts(): Entry {
   return rangesEntry(rangesNamed(HOST_PORTS), [0, PROTOCOLS.length * MEMBERS_PER_PROTOCOL - 1]);
+}
+
+/** A total that says nothing of them has them all, as every node does. */
+export function withHostPorts(total: ResourcesLike): Resources {
+  const entries = entriesOf(ownCellOf(total));
+  if (!entries.some(({ descriptor }) => descriptor.name === HOST_PORTS)) entries.push(allHostPorts());
+  return new Resources(build(entries));
 }
 
 export function readHostPorts({ spec, containers, initContainers }: PodSource): string {
@@ -108,7 +116,8 @@ function portsOf({ ports }: Fields, usesHostNetwork: boolean): string {
     const band = PROTOCOLS.indexOf(choice(textOf(protocol, "protocol") || "TCP", "protocol", PROTOCOLS));
     const address = textOf(hostIP, "hostIP") || ALL_ADDRESSES;
     if (/[\s@]/.test(address)) refuseArgument("hostIP", "an IP address", address);
-    text += `${band * MEMBERS_PER_PROTOCOL + port * MEMBERS_PER_PORT}${address === ALL_ADDRESSES ? "" : `@${address}`} `;
+    const first = band * MEMBERS_PER_PROTOCOL + port * MEMBERS_PER_PORT;
+    text += address === ALL_ADDRESSES ? `${first} ` : `${first}@${address} `;
   }
   return text;
 }

@@ -1,5 +1,5 @@
 // Sorting manifests into the pods that they make, and the objects that those pods are judged by.
-import { type Fields, isFields } from "../model/arguments.js";
+import { checkOneOf, type Fields, isFields } from "../model/arguments.js";
 import { fail } from "../model/error.js";
 import { checkLimit } from "../model/limits.js";
 import type { Demand } from "../resources/demand.js";
@@ -11,7 +11,16 @@ import { type Batch, MAX_PLANNED_PODS, type Task } from "./planner.js";
 import { putInto, type Store, type StoredKind } from "./store.js";
 import { replicasOf, workloadName } from "./templates.js";
 
-const WORKLOADS = ["Deployment", "ReplicaSet", "ReplicationController", "StatefulSet", "DaemonSet", "Job", "CronJob"];
+const WORKLOADS = [
+  "Pod",
+  "Deployment",
+  "ReplicaSet",
+  "ReplicationController",
+  "StatefulSet",
+  "DaemonSet",
+  "Job",
+  "CronJob",
+];
 /** Kubernetes's own groups have no dot, or are among these. Others that end so, such as gateway's, are custom. */
 const BUILT_IN =
   /^(?:[^.]*|(?:admissionregistration|apiextensions|apiregistration|(?:rbac\.)?authorization|authentication|certificates|coordination|discovery|events|flowcontrol\.apiserver|networking|node|resource|scheduling|storage)\.k8s\.io)$/;
@@ -37,6 +46,7 @@ export function readManifests(input: unknown, store: Store): Task {
     const isBuiltIn = BUILT_IN.test(apiGroupOf(object.apiVersion));
     const name = workloadName(object);
     if (known === "Pod" || hasTemplate(object) || (isBuiltIn && WORKLOADS.includes(kind))) {
+      if (isBuiltIn && object.apiVersion != null) checkOneOf(kind, WORKLOADS, "the kind of a workload");
       const { name: own, ...metadata } = fieldsOf(object.metadata, "metadata");
       workloads.set(own ? `${kind} ${namespaceOf(metadata)}/${name}` : object, { ...object, kind });
     } else if (known !== undefined && known !== "Node") putObject(known, object);

@@ -5,7 +5,7 @@ import { allOf, anyOf, hasLabel, labelIn, labelWhere, not, type Selector } from 
 import { choice, message, text } from "../formats/fields.js";
 import type { Fields } from "../model/arguments.js";
 import { AGENT_ID, GIVEN_HOSTNAME } from "../placement/host.js";
-import { fieldsOf, labelValueOf, mapOf, objectsOf, REQUIRED, textsOf } from "./objects.js";
+import { fieldsOf, labelValueOf, mapOf, objectsOf, REQUIRED, textOf, textsOf } from "./objects.js";
 
 const OPERATORS = ["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"] as const;
 
@@ -50,8 +50,9 @@ export function pinTo(node: string): Rule {
 
 export function readNodeSelector(nodeSelector: unknown): Rule[] {
   const labels = mapOf(nodeSelector, "nodeSelector");
-  return Object.keys(labels).map((key) => {
-    const values = [text(labels[key], "each value of nodeSelector")];
+  const keys = Object.keys(labels).filter((key) => labels[key] !== undefined);
+  return keys.map((key) => {
+    const values = [textOf(labels[key], "each value of nodeSelector")];
     const attribute = attributeFor(key);
     return attribute === key ? new In(key, values, false) : new NodeRule(key, labelIn(attribute, values));
   });

@@ -95,6 +95,15 @@ describe("a Kubernetes cluster that stays current", (test) => {
     assert.deepEqual(why(cluster, pod("web", { nodeSelector: { zone: "x" } })), { "@cordoned": 1, "@taint": 1 });
   });
 
+  test("a total that names no host ports has them all, and those in use stay so", () => {
+    const serving = (hostPort) => ({ containers: [{ ports: [{ hostPort }] }] });
+    const cluster = readCluster([node("a"), pod("web", { nodeName: "a", ...serving(80) })]);
+    cluster.updateAgent("a", "cpu:8;pods:10");
+    cluster.addAgent("b", "cpu:8;pods:10");
+    cluster.addAgent("c", "pods:10;hostPorts:[0-9]");
+    assert.deepEqual([count(cluster, serving(80)), count(cluster, serving(81))], [1, 2]);
+  });
+
   test("a pod that is released or lost is forgotten, until it is applied again", () => {
     for (const lose of [
       (cluster) => cluster.release(cluster.placements("a")[0]),

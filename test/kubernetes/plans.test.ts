@@ -131,6 +131,8 @@ describe("fit", (test) => {
       "INVALID_ARGUMENT",
       /^Deployment "d": replicas/,
     );
+    refuses(() => namesIn(workload("Daemonset", "d")), "INVALID_ARGUMENT", /^Daemonset "d".*DaemonSet/);
+    refuses(() => namesIn({ metadata: { name: "d" } }), "UNKNOWN_DOCUMENT", /kind of "d"/);
     refuses(() => namesIn(workload("Deployment", "d", {}, { replicas: 1e9 })), "LIMIT_EXCEEDED");
   });
 

@@ -440,6 +440,11 @@ describe("placing a pod", (test) => {
     assert.equal(together(pod("db"), pod("web", apart(term("db", "rack")))), "a,a");
   });
 
+  test("null in a nodeSelector is the empty value, as the server reads it", () => {
+    const cluster = readCluster([node("a"), node("b", { pool: "" })]);
+    assert.deepEqual(why(cluster, pod("web", { nodeSelector: { pool: null, os: undefined } })), { pool: 1 });
+  });
+
   test("a label called hostname is a label like any other", () => {
     const cluster = readCluster([node("a"), node("b", { hostname: "h" })]);
     assert.deepEqual(why(cluster, pod("web", spread(term("web", "hostname")))), { spreadKey: 1 });
