@@ -25,7 +25,7 @@ export interface DemandOptions extends TakeOptions {
   constraints?: readonly Constraint[];
   /** An attribute. Of the agents that fit, those whose value has the fewest placements of the group come first. */
   spreadBy?: string;
-  /** Whose placements `maxPerValue` and `spreadBy` count. Default: those of every equal `Demand`. */
+  /** Whose placements `maxPerValue` and `spreadBy` count. Default: those of every equal `Demand`, or of one app's. */
   group?: string;
 }
 
