@@ -71,7 +71,8 @@ export const ROW_FLAGS = 0;
 export const ROW_NAME = 4;
 export const ROW_ROLE = 8;
 export const ROW_KEY = 12;
-// A descriptor is the tuple of these four rows. A stack of several reservations is (0, the stack below, 0, the top one).
+// A descriptor is the tuple of these four rows.
+// A stack of several reservations is (0, the stack below, 0, the top one).
 export const ROW_BARE = 16;
 export const ROW_STACK = 20;
 export const ROW_ALLOCATION = 24;
@@ -137,7 +138,7 @@ export const PARTIAL = 1 << 29;
 export const CONTIGUOUS = 1;
 export const RANDOM = 2;
 
-// The details of a take: how many volumes it wants, where its marks are, its picks, and a mark for each entry of the pool.
+// The details of a take: how many volumes it wants, where its marks are, its picks, and a mark for each pool entry.
 export const DETAILS_VOLUMES = 0;
 export const DETAILS_MARKS = 4;
 export const DETAILS_PICKS = 8;

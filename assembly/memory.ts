@@ -57,7 +57,9 @@ function assertLive(): void {
   assert(load<usize>(LAST_CLAIM) != 0, "scratch is live only from its reset until the arena next allocates");
 }
 
-/** Gives back all that was claimed since scratch ended at `top`, so that the claim holding `address` is the last again. */
+/**
+ * Gives back all that was claimed since scratch ended at `top`, so that the claim holding `address` is the last again.
+ */
 export function rewind(address: usize, top: usize): void {
   if (!ASC_NO_ASSERT) store<usize>(LAST_CLAIM, address);
   store<usize>(SCRATCH_TOP, top);
@@ -95,7 +97,10 @@ export function capacityOf(block: usize): usize {
   return load<usize>(block - 4);
 }
 
-/** Copies a multiple of 8 bytes; the two areas may overlap. `memory.copy` calls into the engine, so it is the last resort. */
+/**
+ * Copies a multiple of 8 bytes; the two areas may overlap.
+ * `memory.copy` calls into the engine, so it is the last resort.
+ */
 export function move(to: usize, from: usize, bytes: usize): void {
   if (bytes > LONGEST_LOOPED_COPY) {
     memory.copy(to, from, bytes);

@@ -1,4 +1,5 @@
-// Times of programs that do not run here. Each was recorded beside the calibration loop, which scales it to this machine.
+// Times of programs that do not run here.
+// Each was recorded beside the calibration loop, which scales it to this machine.
 import methods from "../test/mesos/methods.json";
 import timings from "../test/mesos/timings.json";
 import type { Result } from "./row.js";

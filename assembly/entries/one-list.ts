@@ -29,7 +29,9 @@ export function changeRange(target: usize, row: u32, first: u32, last: u32, sign
   return change(target, oneRange(row, first, last), sign);
 }
 
-/** Returns false, with nothing changed, unless the member's word is there and keeps a member, so that the list stays. */
+/**
+ * Returns false, with nothing changed, unless the member's word is there and keeps a member, so that the list stays.
+ */
 function flipBit(target: usize, member: u32, sign: i32): bool {
   if (countOf(target) == 0) return false;
   const entry = entriesOf(target);

@@ -31,7 +31,9 @@ function stackAfter(entry: usize, change: i32, subject: u32): u32 {
   return change == PUSH && stack ? intern(0, stack, 0, subject) : subject;
 }
 
-/** Merges what becomes identical. Returns 0 if an entry has nothing to pop, or a role that the pushed one is not below. */
+/**
+ * Merges what becomes identical. Returns 0 if an entry has nothing to pop, or a role that the pushed one is not below.
+ */
 export function relabel(block: usize, change: i32, subject: u32): usize {
   resetScratch();
   const draft = inline.always(claimDraft(countOf(block), 0));

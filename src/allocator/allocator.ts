@@ -223,7 +223,9 @@ export class Allocator {
     this.parts.books.roles.setWeight(role, weight);
   }
 
-  /** Replaces a top-level role's guarantees and limits. Giving neither removes its quota. A `QuotaConfig` is read too. */
+  /**
+   * Replaces a top-level role's guarantees and limits. Giving neither removes its quota. A `QuotaConfig` is read too.
+   */
   setQuota(role: string, quota: { guarantees?: QuantitiesLike; limits?: LimitsLike }): void {
     const { books } = this.parts;
     const read = readQuota(role, quota);
@@ -252,7 +254,9 @@ export class Allocator {
     return new Resources(clone(this.holding(frameworkId, role, agentId)?.allocated ?? NOTHING));
   }
 
-  /** The attributes that the agent was added with, and its `hostname` if it had one. They play no part in allocation. */
+  /**
+   * The attributes that the agent was added with, and its `hostname` if it had one. They play no part in allocation.
+   */
   attributes(agentId: string): FlatAttributes {
     return writeAttributes(this.parts.agents.known(agentId).attributes);
   }

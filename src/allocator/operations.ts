@@ -167,7 +167,9 @@ function isResize({ type }: Operation): boolean {
   return type === "GROW_VOLUME" || type === "SHRINK_VOLUME";
 }
 
-/** The agent's total after the operations, each of which must suit the total before it. `offered` is theirs to convert. */
+/**
+ * The agent's total after the operations, each of which must suit the total before it. `offered` is theirs to convert.
+ */
 export function totalAfter(agent: Agent, operations: readonly Operation[], offered: Cell): Cell {
   const total = applyOperations(agent.total, operations);
   const steps = operations.flatMap((operation) => operation.steps);

@@ -58,7 +58,9 @@ export function sumOfUsage(used: readonly CheckedUsage[], agentId: string): Cell
   return sum;
 }
 
-/** @internal The form in which to hold each. All get what the total has of them as it is, before any is matched by name. */
+/**
+ * @internal The form in which to hold each. All get what the total has of them as it is, before any is matched by name.
+ */
 export function matchAll(total: Cell, used: readonly CheckedUsage[]): Cell[] {
   let free = total;
   const take = (part: Cell): Cell => {

@@ -57,7 +57,9 @@ export interface Rule {
 
 /** @internal A rule that costs too much to ask about every host. */
 export interface Question extends Rule {
-  /** Whether an answer holds until the host is described anew. If not, only a no does, until anything is freed there. */
+  /**
+   * Whether an answer holds until the host is described anew. If not, only a no does, until anything is freed there.
+   */
   readonly isLasting: boolean;
   /** Whether it has been in an earlier query, and so is likely to be in later ones. */
   readonly isFamiliar?: boolean;

@@ -35,7 +35,9 @@ export function firstValues(attributes: AttributeList): Attributes {
   return flatten(attributes, (values) => String(values[0]));
 }
 
-/** A whole number is read back from its text. A fraction could not be, since "3.1" may be a version that is not 3.10. */
+/**
+ * A whole number is read back from its text. A fraction could not be, since "3.1" may be a version that is not 3.10.
+ */
 export function writeAttributes(attributes: AttributeList): FlatAttributes {
   return flatten(attributes, (values) => {
     if (values.length > 1) return values;

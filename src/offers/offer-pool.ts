@@ -156,7 +156,9 @@ export class OfferPool {
     return howMany(this.placerFor(demand), demand);
   }
 
-  /** For each reason, such as a resource or an attribute, how many agents it rules out: of all with offers, or of one. */
+  /**
+   * For each reason, such as a resource or an attribute, how many agents it rules out: of all with offers, or of one.
+   */
   explain(demand: Demand, agentId?: string): Map<string, number> {
     const { survey } = this.placerFor(demand);
     const { offers, hosts } = this.state;

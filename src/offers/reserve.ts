@@ -97,7 +97,9 @@ function unreservedOf(demand: Demand): Demand {
   return unreserved;
 }
 
-/** A volume is made of one entry, and needs an id that neither an offer nor an unsettled placement shows to be taken. */
+/**
+ * A volume is made of one entry, and needs an id that neither an offer nor an unsettled placement shows to be taken.
+ */
 function canCreate(placer: Placer<Reservation>, bundle: Bundle, role: string, id: string): boolean {
   const offered = bundle.host.bundles.flatMap(({ total }) => descriptorsOf(withFlags(total, PERSISTENT)));
   return (

@@ -10,7 +10,7 @@ import { HoldsResources } from "../resources/operands.js";
 const SET_ASIDE = LABELLED | PERSISTENT;
 const MOST_MEMBERS = 2 ** 32;
 
-/** One offer's resources. All are checked, but making a cell of labelled ones costs more than reading them, and can wait. */
+/** One offer's resources. All are checked, but a cell of the labelled ones is costly to make, and can wait. */
 export class Stock {
   cell: Cell;
   /** At least the sum of any one name. */

@@ -1,4 +1,4 @@
-/** Some slots, as pairs of a word's index and its bits. It suits a few slots among many, and changes a `Bitset` by words. */
+/** A few slots among many, as pairs of a word's index and its bits. It changes a `Bitset` by words. */
 export class Postings {
   readonly pairs: number[] = [];
   size = 0;

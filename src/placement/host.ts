@@ -5,7 +5,9 @@ import type { Attributes } from "../model/json.js";
 import type { Lease } from "./leases.js";
 
 const HOSTNAME = "hostname";
-/** For `domainOf`, and no names that an attribute could have: the id, and an attribute that is really called hostname. */
+/**
+ * For `domainOf`, and no names that an attribute could have: the id, and an attribute that is really called hostname.
+ */
 export const AGENT_ID = "\0id";
 export const GIVEN_HOSTNAME = "\0hostname";
 

@@ -16,7 +16,9 @@ export class Level {
   }
 }
 
-/** A tally as a search sees it: the slots by the count of their domain. Any bound on the count is some of these sets. */
+/**
+ * A tally as a search sees it: the slots by the count of their domain. Any bound on the count is some of these sets.
+ */
 export class Levels extends Cached {
   /** That of no placements. Unlike the others, it stays when it is empty. */
   readonly lowest: Level;

@@ -1,4 +1,4 @@
-// Finding a site. Filters leave some slots, the strategy selects the best that has the amounts, and the take confirms it.
+// Finding a site. Filters leave some slots, the strategy selects the best with the amounts, and the take confirms it.
 import { Cell } from "../kernel/arithmetic.js";
 import { choose } from "../kernel/take.js";
 import type { Demand } from "../resources/demand.js";

@@ -28,7 +28,9 @@ import { checkRole, compareText } from "../model/roles.js";
 export interface AccessOptions {
   /** The role that it runs in, whose reservations it may use. Default: the one that the entries are allocated to. */
   role?: string;
-  /** Whether it may use revocable entries. Each name is then wholly revocable if there is enough, or else wholly not. */
+  /**
+   * Whether it may use revocable entries. Each name is then wholly revocable if there is enough, or else wholly not.
+   */
   revocable?: boolean;
   /** Default: `"first"`, the role's reservations that have no labels and then unreserved entries. */
   reserved?: "first" | "any" | "only" | "never" | { labels: Readonly<Record<string, string>> };

@@ -39,7 +39,9 @@ export function applyOperations(cell: Cell, operations: readonly Operation[]): C
   return result;
 }
 
-/** Many changes are applied by halves, each to the part of the cell that it touches, or they would take quadratic time. */
+/**
+ * Many changes are applied by halves, each to the part of the cell that it touches, or they would take quadratic time.
+ */
 function applyEach<T>(
   cell: Cell,
   changes: readonly T[],

@@ -2,7 +2,9 @@ import { checkFunction, refuseArgument } from "../model/arguments.js";
 
 const { process } = globalThis as { process?: { hrtime?: { bigint?: () => bigint } } };
 
-/** The caller's `now`, or else the runtime's monotonic clock, which is looked up each time since fake timers replace it. */
+/**
+ * The caller's `now`, or else the runtime's monotonic clock, which is looked up each time since fake timers replace it.
+ */
 export class Clock {
   /** The latest reading. It is a field because a fraction that a function returns gets allocated. */
   milliseconds = NaN;

@@ -1,4 +1,6 @@
-/** Last in, first out, and it keeps its storage. An array gives storage back as it shrinks, and allocates to grow again. */
+/**
+ * Last in, first out, and it keeps its storage. An array gives storage back as it shrinks, and allocates to grow again.
+ */
 export class Pile<T> {
   private readonly items: (T | undefined)[] = [];
   size = 0;

@@ -16,7 +16,9 @@ function checkDisk(resource) {
   assert.ok(volume && volume.host_path === undefined, "a volume has a container path, and no host path");
 }
 
-/** Throws unless a master would launch a task with `taken`. Pass `offered`, what was free just before, if it is known. */
+/**
+ * Throws unless a master would launch a task with `taken`. Pass `offered`, what was free just before, if it is known.
+ */
 export function checkTask(taken, offered = taken) {
   const all = taken.toJSON();
   assert.equal(Resources.validate(all), undefined);

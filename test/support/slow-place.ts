@@ -211,7 +211,10 @@ export function slowExplain(candidates, wish, tasks) {
   return counts;
 }
 
-/** The actions that a Cluster and an OfferPool share. `world` has strategy, wishes, tasks, placer, candidates() and add(tasks). */
+/**
+ * The actions that a Cluster and an OfferPool share. `world` has strategy, wishes, tasks, placer, candidates() and
+ * add(tasks).
+ */
 export function placingActions(random, world) {
   const demandOf = (wish) => (random.chance(0.2) ? wish.make() : wish.demand);
   const check = (placements, expected) => {
