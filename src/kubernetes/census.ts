@@ -129,7 +129,6 @@ export class Census {
   /** Nothing is ever taken out of an index. Once enough has gone stale, they are all made anew. */
   private startOver(): void {
     const stale = new Set([...this.tallies.values(), ...Array.from(this.aversions.values(), ({ holders }) => holders)]);
-    for (const tally of stale) tally.watcher?.drop();
     this.byLabel = new Map();
     this.tallies = new Map();
     this.tallyIndex = new SelectorIndex();

@@ -115,7 +115,7 @@ export class KubernetesCluster extends Cluster {
   override setAttributes(agentId: string, attributes: AttributesLike): void {
     const given = readAttributes(attributes);
     const site = this.site(agentId);
-    const taints = site.host.attributes.filter((one) => isTaint(one) && !given.some(({ name }) => name === one.name));
+    const taints = site.host.attributes.filter(isTaint);
     this.state.placer.describe(site.host, [site], site.host.hostname, [...given, ...taints]);
   }
 

@@ -82,7 +82,7 @@ export class Judge implements Overseer<Tenant> {
     }
     // Replicas that bind nothing can share one.
     let tenant = this.lodgers.get(rules);
-    if (!tenant) this.lodgers.set(rules, (tenant = new Tenant(rules, this.claimsOf(rules, rules.origin.name), NONE)));
+    if (!tenant) this.lodgers.set(rules, (tenant = new Tenant(rules, claimsOf(rules.pod, rules.origin.name), NONE)));
     return tenant;
   }
 
@@ -92,10 +92,6 @@ export class Judge implements Overseer<Tenant> {
     if (!addresses.isCrowded || placer.log.depth > 0) return;
     const leases = placer.sites.flatMap((site) => (site ? placer.leases.on(site) : []));
     addresses.keepOnly(leases.flatMap(({ holder }) => holder?.pod ?? []));
-  }
-
-  claimsOf(rules: PodRules, key: string | undefined): readonly string[] {
-    return this.resolution.judges("volumes", rules) ? claimsOf(rules.pod, key) : NONE;
   }
 
   noteHeld(lease: Lease<Tenant>): void {

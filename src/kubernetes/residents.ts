@@ -11,7 +11,7 @@ import { labelLine, TERMINATING } from "./labels.js";
 import { fieldsOf, keyOf, NONE, objectsOf, podIn, textOf } from "./objects.js";
 import { type Pod, readPod, spellPod } from "./pod.js";
 import { checkNoPodResize } from "./requests.js";
-import { fateOf, type Residence, Tenant } from "./tenant.js";
+import { claimsOf, fateOf, type Residence, Tenant } from "./tenant.js";
 
 /** Replicas share a demand, found by their labels. Far more of those than this are stale, or have one pod each. */
 const FEW_SHARED = 1024;
@@ -68,7 +68,7 @@ export class Residents {
     if (earlier !== undefined && isSame(earlier, residence)) return;
     if (earlier !== undefined) this.delete(key);
     const rules = demand.affinity as PodRules;
-    const tenant = new Tenant(rules, claims ?? this.judge.claimsOf(rules, key), NONE, residence);
+    const tenant = new Tenant(rules, claims ?? claimsOf(rules.pod, key), NONE, residence);
     this.placer.log.set(this.byKey, key, tenant);
     this.house(tenant);
   }

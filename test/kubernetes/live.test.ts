@@ -2,7 +2,20 @@ import assert from "node:assert/strict";
 import { Demand } from "../../src/index.js";
 import { demandOf, readCluster } from "../../src/kubernetes/index.js";
 import { refuses } from "../support/checks.js";
-import { apart, asking, claim, count, mounting, node, pod, term, why, workload } from "../support/kubernetes.js";
+import {
+  apart,
+  asking,
+  claim,
+  count,
+  mounting,
+  node,
+  ownedBy,
+  pod,
+  spread,
+  term,
+  why,
+  workload,
+} from "../support/kubernetes.js";
 import { describe } from "../support/suite.js";
 
 const WEB = pod("web-0", { nodeName: "a" });
@@ -137,5 +150,40 @@ describe("a Kubernetes cluster that stays current", (test) => {
       cluster.delete(passing);
     }
     assert.ok(cluster.placer.overseer.census.groups.size < 1100);
+    assert.ok(cluster.state.residents.shared.size < 1100);
+  });
+
+  test("counts that are no longer asked for are let go, and so are nodes that nothing waits for", () => {
+    const lost = pod("lost", { nodeName: "gone" });
+    const cluster = readCluster([node("a"), WEB, lost]);
+    for (let i = 0; i < 2200; i++) assert.deepEqual(why(cluster, pod("web", apart(term("web", `key${i}`)))), {});
+    cluster.delete(lost);
+    const { census } = cluster.placer.overseer;
+    assert.ok(
+      Math.max(census.tallies.size, ...Array.from(census.groups.keys(), ({ tallies }) => tallies.length)) < 1100,
+    );
+    assert.equal(cluster.state.residents.waiting.size, 0);
+  });
+
+  test("a DaemonSet's pod that starts to terminate leaves a spread", () => {
+    const daemon = (metadata) => pod("log", { nodeName: "a" }, { ...ownedBy("DaemonSet"), ...metadata });
+    const cluster = readCluster([node("a"), node("b"), daemon({}), daemon({ deletionTimestamp: "now" })]);
+    assert.deepEqual(why(cluster, pod("log-2", spread(term("log")))), {});
+  });
+
+  test("a pod that a trial deleted keeps its host address, however many others are asked about", () => {
+    const on = (hostIP) => ({ containers: [{ ports: [{ hostPort: 80, hostIP }] }] });
+    // These two hash alike.
+    const [first, second] = ["fd00::1Q", "fd00::22"].map(on);
+    const pods = [pod("x", { nodeName: "a", ...first }), pod("y", { nodeName: "b", ...second })];
+    const cluster = readCluster([node("a"), node("b"), ...pods]);
+    cluster.trial(() => {
+      cluster.delete(pods);
+      for (let i = 0; i < 5100; i++) why(cluster, on(`10.0.${i >> 8}.${i & 255}`), "a");
+    });
+    assert.deepEqual(
+      ["a", "b"].map((name) => why(cluster, second, name)),
+      [{}, { hostPorts: 1 }],
+    );
   });
 });

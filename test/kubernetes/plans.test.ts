@@ -185,6 +185,50 @@ describe("fit", (test) => {
     assert.equal(placedOf(readCluster([node("a")]).fit(chain)), "z a,y a,x a");
   });
 
+  test("workloads of one name in two namespaces are two, and a lone page of them is refused", () => {
+    const manifests = ["x", "y"].map((namespace) => ({
+      ...workload("Deployment", "d"),
+      metadata: { name: "d", namespace },
+    }));
+    assert.equal(namesIn(manifests), "x/d-0,y/d-0");
+    refuses(
+      () => namesIn({ kind: "List", metadata: { continue: "more" }, items: manifests }),
+      "UNKNOWN_DOCUMENT",
+      /page/,
+    );
+  });
+
+  test("the manifests' default class is the newest", () => {
+    const annotations = { "storageclass.kubernetes.io/is-default-class": "true" };
+    const old = storageClass(
+      "old",
+      { provisioner: "kubernetes.io/no-provisioner" },
+      { annotations, creationTimestamp: new Date() },
+    );
+    const cluster = readCluster({ nodes: ROOMY, storageClasses: [old], volumes: [], csiNodes: [] });
+    assert.equal(
+      placedOf(cluster.fit([storageClass("own", {}, { annotations }), claim("c"), pod("p", mounting("c"))])),
+      "p a",
+    );
+  });
+
+  test("a copy is filled before another is added, and a daemon that has no room there is stuck", () => {
+    const cluster = readCluster([node("a", {}, { unschedulable: true }), pod("lost", { nodeName: "a-copy-1" })]);
+    const manifests = [
+      pod("x", { ...asking(2), ...beside(term("y")) }),
+      pod("y"),
+      workload("DaemonSet", "ds", asking(9)),
+    ];
+    const plan = cluster.fit(manifests, { addLike: "a" });
+    assert.deepEqual([placedOf(plan), plan.nodesAdded, plan.stuck.length], ["y a-copy-2,x a-copy-2", 1, 2]);
+  });
+
+  test("a copy's daemons attach what the model's do", () => {
+    const objects = [node("a"), csiNode("a", 2), storageClass("fast"), claim("log-tmp", { storageClassName: "fast" })];
+    const cluster = readCluster([...objects, onA("log", ownedBy("DaemonSet"), EPHEMERAL)]);
+    assert.equal(cluster.fit(workload("Deployment", "d", EPHEMERAL, { replicas: 3 }), { addLike: "a" }).nodesAdded, 2);
+  });
+
   test("a copy is uncordoned, has its own name and the model's daemons and limits, and is kept only if it helps", () => {
     const model = node(
       "a",

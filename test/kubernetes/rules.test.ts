@@ -27,6 +27,7 @@ import { describe } from "../support/suite.js";
 const TWO = [node("a", { zone: "x" }), node("b", { zone: "y" })];
 const DEFAULT = { annotations: { "storageclass.kubernetes.io/is-default-class": "true" } };
 const LOCAL = storageClass("local", { provisioner: "kubernetes.io/no-provisioner" });
+const ON_DISK = { csi: { driver: "disk.csi", volumeHandle: "h" } };
 const stateful = (spec = {}, podSpec = {}) =>
   workload("StatefulSet", "db", podSpec, { volumeClaimTemplates: [claim("data", spec)] });
 const nominatedTo = (nominatedNodeName, name, spec = {}) =>
@@ -103,6 +104,7 @@ describe("what a Kubernetes cluster cannot judge", (test) => {
     const cluster = readCluster([...TWO, picky]);
     assert.equal(count(cluster, pod("api")), 7);
     refuses(() => count(cluster, pod("web")), "INVALID_ARGUMENT", /namespaces/);
+    assert.equal(cluster.howMany(demandOf(pod("web"), { ignore: ["podAntiAffinity"] })), 7);
     for (const [team, expected] of [
       ["a", 4],
       ["b", 7],
@@ -110,6 +112,19 @@ describe("what a Kubernetes cluster cannot judge", (test) => {
       cluster.apply({ kind: "Namespace", metadata: { name: "default", labels: { team } } });
       assert.equal(count(cluster, pod("web")), expected);
     }
+  });
+
+  test("a cluster that ignores anti-affinity ignores that of running and nominated pods, and so does its clone", () => {
+    const objects = [
+      ...TWO,
+      pod("db", { nodeName: "a", ...apart(term("web")) }),
+      nominatedTo("b", "api", apart(term("web"))),
+    ];
+    const cluster = readCluster(objects, { ignore: ["podAntiAffinity"] });
+    assert.deepEqual(
+      [readCluster(objects), cluster, cluster.clone()].map((one) => count(one, pod("web"))),
+      [0, 6, 6],
+    );
   });
 
   test("a new claim asks for no more kinds than it needs", () => {
@@ -135,6 +150,15 @@ describe("what a Kubernetes cluster cannot judge", (test) => {
     ];
     assert.deepEqual(why(readCluster(objects(2)), stateful()), {});
     refuses(() => why(readCluster(objects(1)), stateful()), "INVALID_ARGUMENT", /claims/);
+    const unlisted = [...objects(1), claim("c", { volumeName: "v" })];
+    refuses(() => why(readCluster(unlisted), stateful()), "INVALID_ARGUMENT", /no volumes/);
+    const classless = [
+      ...objects(1).filter(({ kind }) => kind !== "StorageClass"),
+      claim("c", { storageClassName: "fast" }),
+      claim("d", { volumeName: "v" }),
+      volume("v", undefined, ON_DISK),
+    ];
+    refuses(() => why(readCluster(classless), pod("web", mounting("d"))), "INVALID_ARGUMENT", /no storageClasses/);
   });
 
   test("an extended resource that is allocated dynamically is refused", () => {
@@ -142,7 +166,7 @@ describe("what a Kubernetes cluster cannot judge", (test) => {
     const status = { extendedResourceClaimStatus: { requestMappings: [{ resourceName: "a.io/gpu" }] } };
     const deviceClass = { kind: "DeviceClass", metadata: { name: "tpu" }, spec: { extendedResourceName: "a.io/tpu" } };
     const user = pod("old", { nodeName: "a" }, {}, status);
-    const cluster = readCluster([...TWO, user, deviceClass]);
+    const cluster = readCluster([...TWO, { ...user, status: {} }, user, deviceClass]);
     for (const name of ["a.io/gpu", "a.io/tpu", "deviceclass.resource.kubernetes.io/x"]) {
       refuses(() => count(cluster, wanting(name)), "INVALID_ARGUMENT", /resourceClaims/);
     }
@@ -175,6 +199,8 @@ describe("Kubernetes templates", (test) => {
       [false, true].map((manualSelector) => count(readCluster(TWO), workload("Job", "x", byName, { manualSelector }))),
       [2, 8],
     );
+    const cron = { kind: "CronJob", metadata: { name: "x" }, spec: { jobTemplate: workload("Job", "x", byName) } };
+    assert.equal(count(readCluster(TWO), cron), 8);
   });
 
   test("a rule on one ordinal binds that replica alone", () => {
@@ -186,6 +212,22 @@ describe("Kubernetes templates", (test) => {
     assert.deepEqual(
       [0, 3].map((start) => count(cluster, workload("StatefulSet", "db", {}, { ordinals: { start } }))),
       [2, 4],
+    );
+    assert.equal(
+      count(readCluster([node("a")]), workload("StatefulSet", "db", apart({ topologyKey: HOST, labelSelector }))),
+      2,
+    );
+  });
+
+  test("matchLabelKeys adds to a stored pod's selector only what the server has not", () => {
+    const running = pod("web-0", { nodeName: "a" }, { labels: { app: "web", rev: "1" } });
+    const relabelled = (spec) => pod("web-1", spec, { uid: "stored", labels: { app: "web", rev: "2" } });
+    const keyed = term("web", HOST, { matchLabelKeys: ["rev"] });
+    const stored = { ...keyed, labelSelector: { matchExpressions: [{ key: "rev", operator: "In", values: ["1"] }] } };
+    const cluster = readCluster([...TWO, running]);
+    assert.deepEqual(
+      [apart(stored), spread(keyed)].map((spec) => why(cluster, relabelled(spec))),
+      [{ antiAffinity: 1 }, {}],
     );
   });
 
@@ -233,6 +275,8 @@ describe("Kubernetes templates", (test) => {
       [[range({ default: two, max: four })], bare(), 2],
       [[range({ _default: two })], bare(), 2],
       [[range({ max: four, min: one })], bare(), 1],
+      [[range({ min: two })], bare(), 2],
+      [[{ ...range({ max: four }), metadata: { name: "z" } }, range({ max: two })], bare(), 2],
       [[range({ defaultRequest: one })], bare({ limits: two }), 2],
       [[range({ defaultRequest: one })], bare({ requests: { cpu: 0 } }), 10],
       [[range({ defaultRequest: one }, "other")], bare(), 10],
@@ -286,7 +330,10 @@ describe("Kubernetes templates", (test) => {
         metadata,
       );
     const classes = [
-      zonal("new", "y", { ...DEFAULT, creationTimestamp: new Date(2e12) }),
+      zonal("new", "y", {
+        annotations: { "storageclass.beta.kubernetes.io/is-default-class": "true" },
+        creationTimestamp: new Date(2e12),
+      }),
       zonal("aged", "x", { ...DEFAULT, creationTimestamp: "2020-01-01T00:00:00Z" }),
     ];
     const place = (template) => readCluster([...TWO, ...classes, csiNode("a", 9)]).place(demandOf(template))?.agentId;
@@ -333,6 +380,41 @@ describe("placing a pod", (test) => {
     assert.deepEqual(why(cluster, pod("api", mounting("c"))), { noVolume: 1 });
   });
 
+  test("a volume that is kept for a claim is only for the claim with its uid", () => {
+    const kept = volume("v", undefined, { storageClassName: "local", claimRef: { name: "c", uid: "1" } });
+    const waiting = (name, uid) => ({ ...claim(name, { storageClassName: "local" }), metadata: { name, uid } });
+    const other = volume("w", onlyOn(HOST, "b"), { storageClassName: "local" });
+    const cluster = readCluster([...TWO, LOCAL, kept, other, waiting("c", "1"), waiting("d", "2")]);
+    assert.deepEqual(
+      ["d", "c"].map((name) => why(cluster, pod("web", mounting(name)))),
+      [{ noVolume: 1 }, {}],
+    );
+    cluster.apply(waiting("c", "3"));
+    assert.deepEqual(why(cluster, pod("web", mounting("c"))), { noVolume: 1 });
+  });
+
+  test("a node at its attach limit takes what is attached already, and more once the limit is raised", () => {
+    const claims = ["c", "d"].map((name) => claim(name, { storageClassName: "fast" }));
+    const cluster = readCluster([node("a"), storageClass("fast"), csiNode("a", 1), ...claims]);
+    const reasons = () => ["d", "c"].map((name) => why(cluster, pod("web", mounting(name))));
+    cluster.place(demandOf(pod("web", mounting("c"))));
+    assert.deepEqual(reasons(), [{ volumeLimit: 1 }, {}]);
+    cluster.apply([claim("c", { volumeName: "v" }), volume("v", undefined, ON_DISK)]);
+    assert.deepEqual(reasons(), [{ volumeLimit: 1 }, {}]);
+    cluster.apply(csiNode("a", 2));
+    assert.deepEqual(reasons(), [{}, {}]);
+  });
+
+  test("a claim that a running pod waits for is attached already", () => {
+    const claims = ["c", "d"].map((name) => claim(name, { storageClassName: "fast" }));
+    const running = pod("old", { nodeName: "a", ...mounting("c") });
+    const cluster = readCluster([node("a"), storageClass("fast"), csiNode("a", 1), running, ...claims]);
+    assert.deepEqual(
+      ["d", "c"].map((name) => why(cluster, pod("web", mounting(name)))),
+      [{ volumeLimit: 1 }, {}],
+    );
+  });
+
   test("the older kinds of disk count toward their CSI driver's limit", () => {
     const ebs = (volumeID) => ({ awsElasticBlockStore: { volumeID } });
     const objects = [node("a"), csiNode("a", 1, "ebs.csi.aws.com"), pod("old", { nodeName: "a", volumes: [ebs("1")] })];
@@ -368,6 +450,22 @@ describe("placing a pod", (test) => {
     }
     cluster.apply({ ...nominee, status: {} });
     assert.equal(count(cluster, pod("web")), 4);
+  });
+
+  test("its anti-affinity needs its key and namespaces as a running pod's does, and it holds nothing once deleted", () => {
+    const reasons = (nominee, demand = demandOf(pod("web"))) => [
+      ...readCluster([node("a"), nominee])
+        .explain(demand)
+        .keys(),
+    ];
+    const byNamespace = term("web", HOST, { namespaceSelector: { matchLabels: { team: "a" } } });
+    refuses(() => reasons(nominatedTo("a", "db", apart(byNamespace))), "INVALID_ARGUMENT", /namespaces/);
+    assert.deepEqual(reasons(nominatedTo("a", "db", apart(term("web", "rack")))), []);
+    assert.deepEqual(
+      reasons(nominatedTo("a", "db"), demandOf(pod("web", apart(term("db"))), { ignore: ["podAntiAffinity"] })),
+      [],
+    );
+    assert.deepEqual(reasons({ ...nominatedTo("a", "db", asking(4)), metadata: { deletionTimestamp: "now" } }), []);
   });
 
   test("in a spread it counts on its own node, where it may raise the least count", () => {
@@ -438,6 +536,9 @@ describe("placing a pod", (test) => {
     assert.equal(together(pod("db"), pod("web", beside(term("db")))), "a,a");
     assert.equal(together(pod("db", apart(term("web"))), pod("web")), undefined);
     assert.equal(together(pod("db"), pod("web", apart(term("db", "rack")))), "a,a");
+    const avoiding = demandOf(pod("web", apart(term("db"))));
+    const cluster = readCluster([...TWO, pod("db", { nodeName: "a" })]);
+    assert.equal(agentsOf(cluster.placeAll([avoiding, avoiding], { together: true })), "b,b");
   });
 
   test("null in a nodeSelector is the empty value, as the server reads it", () => {

@@ -54,10 +54,54 @@ describe("counts and filters over time", (test) => {
     assert.equal(cluster.placer.leases.groups.of("g").tallies.length, 16);
   });
 
-  test("where a fixed port failed for one role, it is still tried for another", () => {
-    const cluster = clusterOf(60, "ports:[81];ports(db):[80]");
-    const place = (role) => cluster.place(new Demand({}, { role, fixed: "ports:[80]" }))?.agentId;
-    assert.deepEqual([place("web"), place("db")], [undefined, "a0"]);
+  test("where a take failed for one role, it is still tried for another", () => {
+    for (const [amounts, options] of [
+      [{}, { fixed: "ports:[80]" }],
+      [{ ports: 2 }, { pick: { ports: { contiguous: true } } }],
+    ]) {
+      const cluster = clusterOf(60, "ports:[70,72];ports(db):[80-81]");
+      cluster.updateAgent("a0", "ports:[70,72]");
+      const place = (role) => cluster.place(new Demand(amounts, { role, ...options }))?.agentId;
+      assert.deepEqual([place("web"), place("db")], [undefined, "a1"]);
+    }
+  });
+
+  test("under two caps, howMany goes by the order that spreadBy gives", () => {
+    const cluster = new Cluster();
+    for (const [id, attributes] of Object.entries({
+      a: "rack:1;zone:1",
+      b: "rack:1;zone:2;pool:x",
+      c: "rack:2;zone:1;pool:y",
+    })) {
+      cluster.addAgent(id, "cpus:4", { attributes });
+    }
+    const constraints = ["rack", "zone"].map((attribute) => ({ attribute, maxPerValue: 1 }));
+    assert.deepEqual(
+      [undefined, "pool"].map((spreadBy) => cluster.howMany(new Demand("cpus:1", { constraints, spreadBy }))),
+      [1, 2],
+    );
+  });
+
+  test("what was worked out for a group goes when the group is swept", () => {
+    const cluster = clusterOf(2);
+    times(3000, (i) =>
+      cluster.release(cluster.place(new Demand("cpus:1", { constraints: ONE_A_HOST, group: `${i}` }))),
+    );
+    assert.ok(cluster.placer.index.filters.cache.byUse.toArray().length < 1100);
+  });
+
+  test("what is in use is kept, however large it is and whatever else is dropped", () => {
+    const cluster = clusterOf(4);
+    const { cache } = cluster.placer.index.filters;
+    const long = (i, length) =>
+      new Demand("cpus:1", { constraints: [{ attribute: "zone", in: [`${i}`.padEnd(length)] }] });
+    const spreading = new Demand("cpus:1", { spreadBy: "zone" });
+    cluster.release(cluster.place(spreading));
+    const domains = cache.get("domain zone");
+    times(12, (i) => [cluster.place(long(i, 1e6)), cluster.release(cluster.place(spreading))]);
+    assert.equal(cache.get("domain zone"), domains);
+    for (const demand of [long(0, 1e7), spreading]) cluster.place(demand);
+    assert.ok(cache.bytes > 2e7);
   });
 
   test("a where function is let go of with its demand, and a new one is asked about few agents", async () => {

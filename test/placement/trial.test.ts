@@ -40,6 +40,25 @@ describe("trial and setActive", (test) => {
     refuses(() => cluster.total("b1"), "UNKNOWN_ID");
   });
 
+  test("a trial that has removed most agents does not index the rest anew for each search", () => {
+    const cluster = clusterOf(...Array.from({ length: 100 }, (_, i) => `a${i}`));
+    const { roster } = cluster.placer.index;
+    cluster.trial(() => [
+      cluster
+        .agents()
+        .slice(1)
+        .map((id) => cluster.removeAgent(id)),
+      cluster.place(ONE_CPU),
+    ]);
+    assert.ok(cluster.placer.index.roster === roster);
+  });
+
+  test("nothing is kept for undoing a batch that has been placed", () => {
+    const cluster = clusterOf("a");
+    cluster.placeAll([ONE_CPU, ONE_CPU]);
+    assert.equal(cluster.placer.log.steps.length, 0);
+  });
+
   test("work that would go on after the undoing is refused", () => {
     const cluster = clusterOf("a");
     let hasRun = false;
