@@ -100,10 +100,7 @@ console.log("\nWhich nodes can be drained, each by itself?");
 for (const node of nodes) {
   answer(node, () => {
     const plan = cluster.drain([node]);
-    if (plan.stuck.length > 0) return `no${listStuck(plan)}`;
-    // A pod that tolerates the cordon can be placed on the same node again.
-    const returning = plan.placed.filter((placed) => placed.node === node).map(({ pod }) => pod);
-    return returning.length === 0 ? "yes" : `yes, but these may come back: ${returning.join(", ")}`;
+    return plan.stuck.length === 0 ? "yes" : `no${listStuck(plan)}`;
   });
 }
 

@@ -88,13 +88,13 @@ spec: { replicas: 3, template: { spec: { containers: [{ resources: { requests: {
     assert.match(text, /east-2: yes\n {2}west-1: unknown\. .*no claims were listed/);
   });
 
-  test("it tells of a pending pod that fits, and of a pod that a cordon does not keep away", () => {
+  test("it tells of a pending pod that fits, and keeps a pod that tolerates the cordon off its node", () => {
     const tolerant = (pod) => ({
       ...pod,
       spec: { ...pod.spec, nodeSelector: {}, tolerations: [{ operator: "Exists" }] },
     });
     const text = report(dumpWith((items) => items.map((item) => (item.kind === "Pod" ? tolerant(item) : item))));
-    assert.match(text, /report-0: it fits now[^]*west-1: yes, but .*: shop\/db-0/);
+    assert.match(text, /report-0: it fits now[^]*west-1: no\n +shop\/db-0: @cordoned/);
   });
 
   const pod = (name, nodeName, phase) => ({
