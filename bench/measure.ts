@@ -37,7 +37,8 @@ function median(samples: readonly number[]): number {
 
 /**
  * Returns a batch that is long enough to time, and how long it took.
- * Short runs come first, so that the loop is compiled whole and not only entered midway. Only repeats of a batch count, since its first run may do work that no other does.
+ * Short runs come first, so that the loop is compiled whole and not only entered midway.
+ * Only repeats of a batch count, since its first run may do work that no other does.
  */
 function warmUp(loop: Loop): { batch: number; elapsed: number } {
   for (let batch = 2; ; batch *= 2) {
