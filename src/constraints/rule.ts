@@ -51,6 +51,8 @@ export interface Rule {
   admits(host: HostFacts, group: Counted | undefined): boolean;
   /** Makes a query leave out the hosts that it does not admit, in the way that suits it. */
   narrow(query: Narrowing): void;
+  /** Throws, if this stands for rules that only some other scheduler can judge. */
+  refuse?(): never;
   /** Only a constraint can be written. */
   write?(): Constraint;
 }

@@ -178,6 +178,7 @@ export class FairScheduler {
     const { queues, requests } = FairScheduler.#begin(this);
     const app = queues.app(appId);
     checkDemand(demand);
+    for (const rule of demand.affinity.rules) rule.refuse?.();
     if (!Number.isSafeInteger(count)) refuseArgument("count", "a whole number", count);
     if (count > 0) requests.add(app, demand, count);
     if (count < 0) requests.cancel(app, demand, -count);

@@ -113,7 +113,8 @@ export class KubernetesCluster extends Cluster {
 
   /** Replaces a node's labels. Its taints stay; `apply` the node to change those. */
   override setAttributes(agentId: string, attributes: AttributesLike): void {
-    const given = readAttributes(attributes);
+    // A label is text, though it may look like a number.
+    const given = readAttributes(attributes).map(({ name, value }) => ({ name, value: String(value) }));
     const site = this.site(agentId);
     const taints = site.host.attributes.filter(isTaint);
     this.state.placer.describe(site.host, [site], site.host.hostname, [...given, ...taints]);

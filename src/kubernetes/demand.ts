@@ -143,5 +143,5 @@ function rulesBeyondNodes(pod: Pod): RuleName[] {
 /** Stands for those rules wherever no KubernetesCluster has put them in its place. */
 function needsCluster(reason: RuleName, pod: Pod, ignore: readonly RuleName[]): Rule {
   const refuse = (): never => refuseToJudge(reason, "that takes the cluster that readCluster gives");
-  return { reason, signature: `pod ${spellPod(pod)} ${ignore.join()}`, admits: refuse, narrow: refuse };
+  return { reason, signature: `pod ${spellPod(pod)} ${ignore.join()}`, admits: refuse, narrow: refuse, refuse };
 }

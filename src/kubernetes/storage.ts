@@ -6,7 +6,7 @@ import { Attachments } from "./attachments.js";
 import type { Pod } from "./pod.js";
 import type { Resolution } from "./resolution.js";
 import { NodeRule, NOTHING, questionOf } from "./selectors.js";
-import { Stock } from "./stock.js";
+import { VolumeStock } from "./volume-stock.js";
 import type { Store, StoredKind } from "./store.js";
 import type { Tenant } from "./tenant.js";
 import type { Attachment, Claim, StorageClass, Volume } from "./volumes.js";
@@ -35,13 +35,13 @@ export class Storage {
   private readonly store: Store;
   private readonly users = new SteadyMap<string, number>();
   private readonly bindings = new SteadyMap<string, { binding: Binding; holders: number }>();
-  private readonly stock: Stock;
+  private readonly stock: VolumeStock;
   private readonly defaultClass: () => string;
   private readonly attachments: Attachments;
 
   constructor(store: Store, tenantsOn: (host: HostFacts) => readonly Tenant[]) {
     this.store = store;
-    this.stock = new Stock(store.PersistentVolume);
+    this.stock = new VolumeStock(store.PersistentVolume);
     this.defaultClass = store.StorageClass.derive(newestDefaultOf);
     this.attachments = new Attachments(store, tenantsOn, (key) => this.attachmentOf(key));
   }

@@ -31,7 +31,7 @@ export interface RunningTask {
 }
 
 /** @internal */
-export const TASK_FIELDS = ["agentId", "resources", "demand"];
+export const TASK_FIELDS = ["agentId", "resources", "demand", "pod"];
 
 /** @internal */
 export class Lease<Holder = unknown> implements Link<Lease> {

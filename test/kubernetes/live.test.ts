@@ -117,6 +117,21 @@ describe("a Kubernetes cluster that stays current", (test) => {
     assert.deepEqual([count(cluster, serving(80)), count(cluster, serving(81))], [1, 2]);
   });
 
+  test("a label that is set by hand stays text", () => {
+    const cluster = readCluster([node("a")]);
+    cluster.setAttributes("a", { size: "1" });
+    assert.deepEqual(
+      ["1", "01"].map((size) => count(cluster, pod("web", { nodeSelector: { size } }))),
+      [4, 0],
+    );
+  });
+
+  test("a copy of a pod's placement can be restored on another node", () => {
+    const cluster = readCluster([node("a"), node("b"), WEB]);
+    cluster.restore({ ...cluster.placements("a")[0], agentId: "b" });
+    assert.equal(cpuOn(cluster, "b"), 3);
+  });
+
   test("a pod that is released or lost is forgotten, until it is applied again", () => {
     for (const lose of [
       (cluster) => cluster.release(cluster.placements("a")[0]),

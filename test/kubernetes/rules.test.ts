@@ -1,6 +1,6 @@
 // The rules that the recorded answers do not reach.
 import assert from "node:assert/strict";
-import { Cluster, Demand } from "../../src/index.js";
+import { Cluster, Demand, FairScheduler } from "../../src/index.js";
 import { demandOf, readCluster } from "../../src/kubernetes/index.js";
 import { refuses } from "../support/checks.js";
 import {
@@ -82,6 +82,18 @@ describe("what a Kubernetes cluster cannot judge", (test) => {
       refuses(() => demand.toJSON(), "INVALID_OPERATION");
     }
     assert.equal(cluster.howMany(demandOf(pod("web", mounting("c")), { ignore: ["volumes"] })), 4);
+  });
+
+  test("a FairScheduler refuses it when it is requested, and not at some later heartbeat", () => {
+    const scheduler = new FairScheduler();
+    scheduler.addAgent("a", "cpu:4;pods:10");
+    scheduler.addApp("app", "queue");
+    refuses(
+      () => scheduler.request("app", demandOf(pod("web", apart(term("web"))))),
+      "INVALID_ARGUMENT",
+      /readCluster/,
+    );
+    assert.deepEqual(scheduler.heartbeat("a"), []);
   });
 
   test("preferences are no rules, and a gate is a reason", () => {

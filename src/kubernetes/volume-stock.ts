@@ -16,7 +16,7 @@ interface Shelves {
   readonly byClass: Map<string, SelectorIndex<Volume>>;
 }
 
-export class Stock {
+export class VolumeStock {
   private readonly taken = new SteadyMap<string, true>();
   private readonly shelves: () => Shelves;
   private freedCount = 0;
