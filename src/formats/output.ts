@@ -6,6 +6,30 @@ import { checkLimit, MAX_ENTRIES } from "../model/limits.js";
 import { compareResources } from "../model/order.js";
 import { type Extras, NO_ROLE, type Reservation, reservationsOf, type Stack } from "../model/parts.js";
 import { UNRESERVED } from "../model/roles.js";
+import { plainClass } from "../runtime/plain.js";
+
+// What each labelled entry has is made by these, and not by literals.
+const Scalar = /* @__PURE__ */ plainClass(function (this: { value: number }, value: number) {
+  this.value = value;
+});
+const Named = /* @__PURE__ */ plainClass(function (this: ResourceJSON, name: string, type: ResourceJSON["type"]) {
+  this.name = name;
+  this.type = type;
+});
+const Allocation = /* @__PURE__ */ plainClass(function (this: { role: string }, role: string) {
+  this.role = role;
+});
+const Labels = /* @__PURE__ */ plainClass(function (this: LabelsJSON, labels: LabelsJSON["labels"]) {
+  this.labels = labels;
+});
+const Label = /* @__PURE__ */ plainClass(function (
+  this: { key: string; value?: string },
+  key: string,
+  value: string | undefined,
+) {
+  this.key = key;
+  if (value !== undefined) this.value = value;
+});
 
 /** Where the resource that starts at `start` ends. Mesos counts the items of a set as one. */
 export function endOfResource(entries: readonly Entry[], start: number): number {
@@ -31,7 +55,7 @@ export function writeRanges(bounds: readonly number[]): RangesJSON {
 
 function writeLabels({ labels }: LabelsJSON): LabelsJSON {
   if (labels === undefined) return {};
-  return { labels: labels.map(({ key, value }) => (value === undefined ? { key } : { key, value })) };
+  return new Labels(labels.map(({ key, value }) => new Label(key, value)));
 }
 
 /** The legacy format has the type and role elsewhere. */
@@ -47,7 +71,7 @@ function writeReservation({ type, role, principal, labels }: Reservation, isLega
 }
 
 function writeStack(stack: Stack): ReservationJSON[] {
-  if (stack.below === undefined) return [writeReservation(stack.fields)];
+  if (stack.below === undefined) return new Array<ReservationJSON>(writeReservation(stack.fields));
   return reservationsOf(stack).map((reservation) => writeReservation(reservation));
 }
 
@@ -95,14 +119,13 @@ function addLegacyStack(json: ResourceJSON, stack: Stack | undefined): void {
 export function writeResource(entries: readonly Entry[], start: number, end: number, isLegacy = false): ResourceJSON {
   const { descriptor, amount, bounds } = entries[start]!;
   const { name, flags, stack, allocation, extras } = descriptor;
-  const json: ResourceJSON =
-    bounds === undefined
-      ? { name, type: "SCALAR", scalar: { value: extras?.fields.size ?? amount } }
-      : flags & ITEM
-        ? { name, type: "SET", set: { item: itemsOf(entries, start, end) } }
-        : { name, type: "RANGES", ranges: writeRanges(bounds) };
+  const json = new Named(name, bounds === undefined ? "SCALAR" : flags & ITEM ? "SET" : "RANGES");
+  if (bounds === undefined) json.scalar = new Scalar(extras?.fields.size ?? amount);
+  else if (flags & ITEM) json.set = { item: itemsOf(entries, start, end) };
+  else json.ranges = writeRanges(bounds);
   if (stack !== undefined && !isLegacy) json.reservations = writeStack(stack);
-  if (allocation !== undefined) json.allocation_info = allocation === NO_ROLE ? {} : { role: allocation.fields.role };
+  if (allocation !== undefined)
+    json.allocation_info = allocation === NO_ROLE ? {} : new Allocation(allocation.fields.role);
   if (extras !== undefined) addExtras(json, extras.fields);
   if (isLegacy) addLegacyStack(json, stack);
   return json;
@@ -110,7 +133,7 @@ export function writeResource(entries: readonly Entry[], start: number, end: num
 
 /** A shared volume is written once for each copy. */
 export function writeResources(entries: readonly Entry[], isLegacy = false): ResourceJSON[] {
-  const all: ResourceJSON[] = [];
+  const all = new Array<ResourceJSON>();
   for (let start = 0, end; start < entries.length; start = end) {
     end = endOfResource(entries, start);
     const { descriptor, amount } = entries[start]!;
