@@ -19,7 +19,7 @@ export function termsOf(demand: Demand): string {
 }
 
 /** What some requests all need at least: these quantities, on the terms of `demand` if they have those in common. */
-export class Floor implements Needs {
+class Floor implements Needs {
   readonly quantities = new Cell();
   fixed = NOTHING;
   access!: Access;

@@ -103,14 +103,14 @@ export class Judge implements Overseer<Tenant> {
     if (group)
       this.census.enroll(group, this.resolution.judges("podAntiAffinity", rules) ? rules.pod.antiAffinity : NONE);
     if (tenant.residence) tenant.lease = lease;
-    this.count(tenant, 1);
+    this.count(tenant, lease.host.id, 1);
   }
 
   noteReleased(tenant: Tenant | undefined, site: Site): void {
     if (mayHavePorts(tenant)) this.keepPortsHeld(site);
     if (tenant === undefined) return;
     tenant.lease = this.lastOrdinal = undefined;
-    this.count(tenant, -1);
+    this.count(tenant, site.host.id, -1);
   }
 
   /** Fills the resolution, and returns the pod's rules as they are once it is admitted. */
@@ -172,8 +172,9 @@ export class Judge implements Overseer<Tenant> {
     return ORDINAL_LABELS.some((key) => spellPod(pod).includes(key) || this.census.hasAversionOn(key));
   }
 
-  private count(tenant: Tenant, change: 1 | -1): void {
+  private count(tenant: Tenant, node: string, change: 1 | -1): void {
     const { residence, rules } = tenant;
+    this.storage.attachments.note(tenant, node, change);
     if (residence?.fate === "nominated") return void this.nominees[change > 0 ? "add" : "delete"](tenant);
     if (tenant.claims.length > 0) this.storage.note(tenant, change);
     if (residence !== undefined) for (const name of residence.dynamic) addCount(this.dynamic, name, change);

@@ -37,7 +37,7 @@ export class Storage {
   private readonly bindings = new SteadyMap<string, { binding: Binding; holders: number }>();
   private readonly stock: VolumeStock;
   private readonly defaultClass: () => string;
-  private readonly attachments: Attachments;
+  readonly attachments: Attachments;
 
   constructor(store: Store, tenantsOn: (host: HostFacts) => readonly Tenant[]) {
     this.store = store;
