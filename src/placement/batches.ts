@@ -54,13 +54,18 @@ export function placeAll(placer: Placer, { demands, together }: Batch): Placemen
 
 function placeInOrder(placer: Placer, demands: readonly Demand[], order: readonly number[]): Placement[] | undefined {
   return placer.log.attempt(() => {
-    const placements = new Array<Placement>(demands.length);
+    const leases = new Array<Lease>(demands.length);
     for (const at of order) {
       const lease = placer.place(demands[at]!, undefined);
       if (lease === undefined) return undefined;
-      placements[at] = lease.placement;
+      leases[at] = lease;
     }
-    return placements;
+    // Each site lists them in the order given, as the result does.
+    return leases.map((lease) => {
+      lease.site!.leases.remove(lease);
+      lease.site!.leases.append(lease);
+      return lease.placement;
+    });
   });
 }
 

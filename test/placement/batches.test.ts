@@ -30,6 +30,12 @@ describe("several placements at once", (test) => {
     }
   });
 
+  test("an agent lists them in the order given too", () => {
+    const cluster = clusterOf(["cpus:4", "cpus:4"], "spread");
+    const placements = cluster.placeAll([1, 2, 3.5].map((cpus) => new Demand({ cpus })));
+    assert.deepEqual(cluster.placements("a1"), placements.slice(0, 2));
+  });
+
   test("few agents make a demand harder than its size does, and size settles a tie", () => {
     const pinned = new Demand("cpus:2", { constraints: [{ attribute: "hostname", in: ["a0"] }] });
     assert.equal(agentsOf(clusterOf(["cpus:8", "cpus:8"]).placeAll([new Demand("cpus:7"), pinned])), "a1,a0");

@@ -25,6 +25,7 @@ export function forSeeds(count, body) {
       body(randomFrom(seed), seed);
     } catch (error) {
       error.message = `seed ${seed}: ${error.message}`;
+      error.stack = `seed ${seed}: ${error.stack}`;
       throw error;
     }
   }

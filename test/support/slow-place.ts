@@ -175,7 +175,7 @@ function checkReordered(strategy, candidates, wishes, tasks, placements) {
     const expected = added && wishes.map((_, i) => added[order.indexOf(i)]);
     const isSame = ({ agent, resources }, i) =>
       agent.id === placements[i].agentId && resources.equals(placements[i].resources);
-    if (expected?.every(isSame)) return { expected, order };
+    if (expected?.every(isSame)) return expected;
   }
   assert.fail("no order gives these placements");
 }
@@ -242,11 +242,7 @@ export function placingActions(random, world) {
       const inTurn = (together ? slowPlace : slowPlaceInTurn)(...state);
       const placements = world.placer.placeAll(wishes.map(demandOf), { together });
       if (inTurn || together || !placements) return check(placements, inTurn);
-      const { expected, order } = checkReordered(...state, placements);
-      check(
-        order.map((i) => placements[i]),
-        order.map((i) => expected[i]),
-      );
+      check(placements, checkReordered(...state, placements));
     },
     count() {
       const demand = demandOf(random.pick(world.wishes));
