@@ -1,7 +1,8 @@
 // Room that is kept for a request: by a reservation, or by a promise that `preempt` has made.
 import { add, Cell, change, subtract } from "../kernel/arithmetic.js";
-import { covers, withName } from "../kernel/queries.js";
+import { covers, withName, withoutFlags } from "../kernel/queries.js";
 import { choose, chooseMost, removeTaken } from "../kernel/take.js";
+import { PERSISTENT } from "../model/descriptor.js";
 import type { Pile } from "../runtime/pile.js";
 import type { FairAgent } from "./agents.js";
 import type { FairBooks } from "./books.js";
@@ -12,7 +13,13 @@ export class Holds {
   private readonly books: FairBooks;
   /** The fraction of the agents that one app may reserve. */
   private readonly fraction: number;
-  private readonly scratch = { held: new Cell(), whole: new Cell(), part: new Cell(), amount: new Cell() };
+  private readonly scratch = {
+    held: new Cell(),
+    whole: new Cell(),
+    part: new Cell(),
+    drawn: new Cell(),
+    amount: new Cell(),
+  };
 
   constructor(books: FairBooks, fraction: number) {
     this.books = books;
@@ -59,7 +66,9 @@ export class Holds {
     const isFussy = !wanted.isPlain && choose(agent.capacity, wanted, whole);
     for (let i = 0; isFussy && i < wanted.names.length; i++) {
       const name = wanted.names[i]!;
-      if (covers(withName(held, name, part), withName(wanted.quantities, name, amount))) continue;
+      // A volume comes on top of the amount of disk.
+      const drawn = withoutFlags(withName(held, name, part), PERSISTENT, this.scratch.drawn);
+      if (covers(drawn, withName(wanted.quantities, name, amount))) continue;
       subtract(held, part);
       add(held, withName(whole, name, part));
     }

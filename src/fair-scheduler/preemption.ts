@@ -82,15 +82,25 @@ class RoomMaker {
     if (!debt) return false;
     const mostHarm = MOST_HARM[debt];
     if (this.thwarted.has(starved) && !request.pins && !this.hasRoomForAnyFloor(starved, mostHarm)) return false;
-    const forMax: Grant[] = [];
-    const room = this.getUnderMax(request, starved, mostHarm, forMax) && this.findRoom(request, starved, mostHarm);
+    const room = this.findRoomUnderMax(request, starved, mostHarm);
     if (!room) {
-      for (const victim of forMax) rehearsal.spare(victim);
       this.thwarted.add(starved);
       return false;
     }
     for (const victim of room.victims) rehearsal.name(victim);
     return rehearsal.assign(request, room.agent) !== undefined;
+  }
+
+  /** The victims for a `max` are the cheapest on any agent, unless that leaves too few for the room itself. */
+  private findRoomUnderMax(request: Request, starved: Queue, mostHarm: number): Room | undefined {
+    const isOverMax = this.books.fitter.maxPassed(request.app.parent, request.demand.wanted.quantities) !== undefined;
+    const onOneAgent = this.findRoom(request, starved, mostHarm, isOverMax);
+    if (!isOverMax) return onOneAgent;
+    const forMax: Grant[] = [];
+    const room = this.getUnderMax(request, starved, mostHarm, forMax) && this.findRoom(request, starved, mostHarm);
+    if (room) return room;
+    for (const victim of forMax) this.rehearsal.spare(victim);
+    return onOneAgent;
   }
 
   /** Names containers on any agent, and lists them in `named`, until the request would pass no `max`. */
@@ -110,12 +120,12 @@ class RoomMaker {
     }
   }
 
-  private findRoom(request: Request, starved: Queue, mostHarm: number): Room | undefined {
+  private findRoom(request: Request, starved: Queue, mostHarm: number, isOverMax = false): Room | undefined {
     const { app, counted, pins } = request;
     // Siblings find the same room, unless one could take the other's containers.
     const isApart = mostHarm === MOST_HARM.min && !isEmpty(starved.usage);
     const scope = isApart ? starved.path : `${starved.parent?.path}/`;
-    const key = `${scope} ${app.parent.hasMaxAround && app.parent.path} ${mostHarm} ${counted.signature}`;
+    const key = `${scope} ${app.parent.hasMaxAround && app.parent.path} ${mostHarm} ${isOverMax} ${counted.signature}`;
     const isMet = (agent: FairAgent): boolean => this.books.fitter.take(request, agent) !== undefined;
     const agents = pins?.flatMap(({ lane }) => [...lane.agents]);
     return this.rooms.find({ key, starved, mostHarm, demand: counted, needs: counted.wanted, isMet }, agents);

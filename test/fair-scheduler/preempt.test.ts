@@ -368,6 +368,14 @@ describe("FairScheduler.preempt", (test) => {
     assert.equal(scheduler.preempt().length, 1);
   });
 
+  test("under a max, one victim serves for both the max and the room if two would be too many", () => {
+    const queues = { p: { max: "cpus:2" }, "p/hog": { min: "cpus:1" }, "p/a": { min: "cpus:1", minSeconds: 0 } };
+    const scheduler = setUp("cpus:1;mem:1", { H: ["p/hog"], A: ["p/a", "cpus:1;mem:1", 1] }, { queues });
+    scheduler.addAgent("small", "cpus:1");
+    const running = [...hold(scheduler, "H", "agent", "cpus:1"), ...hold(scheduler, "H", "small", "cpus:1")];
+    assert.deepEqual(places(scheduler.preempt(), running), [0]);
+  });
+
   test("two queues do not preempt each other for ever", () => {
     const apps = { H: ["hog"], B: ["b"], Idle: ["b"], A: ["a", "cpus:1", 1] };
     const scheduler = setUp("cpus:12", apps, { queues: { a: OWED, b: OWED } });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Demand, FairScheduler, readAgents } from "../../src/index.js";
-import { mountDisk } from "../support/builders.js";
+import { mountDisk, reservedFor, volume } from "../support/builders.js";
 import { addApps, setUp, winners } from "../support/scheduling.js";
 import { describe } from "../support/suite.js";
 
@@ -29,6 +29,19 @@ describe("FairScheduler: agents and reservations", (test) => {
     const { appId } = scheduler.reservedFor("agent0");
     scheduler.release(scheduler.containers("agent0")[0]);
     assert.equal(winners(scheduler, "agent0"), appId);
+  });
+
+  test("a volume does not make a disk that is too small worth holding back", () => {
+    const scheduler = new FairScheduler();
+    const large = mountDisk("/large", 6);
+    scheduler.addAgent("agent", [mountDisk("/small", 3), large, volume("v", 1, reservedFor("db"))]);
+    const options = { role: "db", disk: { type: "MOUNT" } };
+    scheduler.addApp("Old", "old");
+    scheduler.restore({ appId: "Old", agentId: "agent", resources: [large] });
+    addApps(scheduler, { L: ["l", new Demand("disk:4", { ...options, volumes: ["v"] }), 1] });
+    assert.deepEqual([winners(scheduler), scheduler.reservedFor("agent").appId], ["", "L"]);
+    addApps(scheduler, { S: ["s", new Demand("disk:3", options), 1] });
+    assert.equal(winners(scheduler), "S");
   });
 
   const disk = (size) => new Demand({ disk: size }, { disk: { type: "MOUNT" } });
