@@ -97,9 +97,10 @@ class RoomMaker {
     const onOneAgent = this.findRoom(request, starved, mostHarm, isOverMax);
     if (!isOverMax) return onOneAgent;
     const forMax: Grant[] = [];
+    this.rehearsal.dearer.length = 0;
     const room = this.getUnderMax(request, starved, mostHarm, forMax) && this.findRoom(request, starved, mostHarm);
     if (room) return room;
-    for (const victim of forMax) this.rehearsal.spare(victim);
+    this.rehearsal.takeBack(forMax);
     return onOneAgent;
   }
 

@@ -14,6 +14,8 @@ export class Rehearsal {
   readonly gainers = new Set<Queue>();
   /** For whoever keeps figures on the agents to empty. */
   readonly changed = new Set<FairAgent>();
+  /** Those whose harm has grown lately, perhaps only because others were named. */
+  readonly dearer: Grant[] = [];
   readonly books: FairBooks;
 
   constructor(books: FairBooks) {
@@ -54,6 +56,15 @@ export class Rehearsal {
     this.named.delete(victim);
     this.changed.add(victim.agent);
     victim.harm = 0;
+  }
+
+  /** Spares them, and forgets what their going did to the harm of others since `dearer` was emptied. */
+  takeBack(victims: readonly Grant[]): void {
+    for (const victim of victims) this.spare(victim);
+    for (const grant of victims.length > 0 ? this.dearer : []) {
+      grant.harm = 0;
+      this.changed.add(grant.agent);
+    }
   }
 
   assign(request: Request, agent: FairAgent): Grant | undefined {

@@ -46,8 +46,10 @@ export function judgeAgain(candidates: Grant[], rehearsal: Rehearsal): boolean {
     containers.suspend(grant);
     const harm = harmOf(grant, grant.app.parent.parent!, rehearsal);
     containers.readmit(grant);
-    hasGrown ||= harm > grant.harm;
-    grant.harm = Math.max(grant.harm, harm);
+    if (harm <= grant.harm) continue;
+    hasGrown = true;
+    grant.harm = harm;
+    rehearsal.dearer.push(grant);
   }
   return hasGrown;
 }

@@ -376,6 +376,15 @@ describe("FairScheduler.preempt", (test) => {
     assert.deepEqual(places(scheduler.preempt(), running), [0]);
   });
 
+  test("a request that cannot get under a max leaves the victims that it tried to the next", () => {
+    const queues = { p: { max: "cpus:4" }, "p/hog": { min: "cpus:2" }, "p/a": { min: "cpus:3", minSeconds: 0 } };
+    const scheduler = setUp("cpus:1;mem:1", { H: ["p/hog"], A: ["p/a", "cpus:3", 1] }, { queues });
+    scheduler.request("A", new Demand("cpus:1;mem:1"));
+    scheduler.addAgent("other", "cpus:2");
+    const running = [...hold(scheduler, "H", "agent", "cpus:1"), ...hold(scheduler, "H", "other", "cpus:1", "cpus:1")];
+    assert.deepEqual(places(scheduler.preempt(), running), [0]);
+  });
+
   test("two queues do not preempt each other for ever", () => {
     const apps = { H: ["hog"], B: ["b"], Idle: ["b"], A: ["a", "cpus:1", 1] };
     const scheduler = setUp("cpus:12", apps, { queues: { a: OWED, b: OWED } });
