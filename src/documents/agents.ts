@@ -8,6 +8,7 @@ import { build } from "../kernel/entries.js";
 import { covers, quantitiesOf } from "../kernel/queries.js";
 import { type Fields, isFields } from "../model/arguments.js";
 import { fail, show, within } from "../model/error.js";
+import { append } from "../model/grouping.js";
 import type { FlatAttributes } from "../model/json.js";
 import { UNRESERVED } from "../model/roles.js";
 import { withoutAllocations } from "../resources/reservations.js";
@@ -91,9 +92,7 @@ function resourcesByAgent(tasks: readonly unknown[]): Map<string, unknown[]> {
     const task = present(item, "a task");
     if (ENDED.has(task.state)) continue;
     const agentId = id(task.slave_id ?? task.agent_id, "a task's agent id");
-    const earlier = byAgent.get(agentId) ?? [];
-    byAgent.set(agentId, earlier);
-    earlier.push(task.resources ?? []);
+    append(byAgent, agentId, task.resources ?? []);
   }
   return byAgent;
 }

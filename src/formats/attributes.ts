@@ -1,6 +1,7 @@
 // Reading and writing an agent's attributes.
 import { type Fields, isRecord, refuseArgument } from "../model/arguments.js";
 import { fail, ResourceError } from "../model/error.js";
+import { append } from "../model/grouping.js";
 import type { Attributes, FlatAttributes } from "../model/json.js";
 import { choice, message, number, optional, present, text } from "./fields.js";
 import { readItems, readRanges } from "./resource-json.js";
@@ -47,7 +48,7 @@ export function writeAttributes(attributes: AttributeList): FlatAttributes {
 
 function flatten<T>(attributes: AttributeList, write: (values: AttributeValue[]) => T): Record<string, T> {
   const byName = new Map<string, AttributeValue[]>();
-  for (const { name, value } of attributes) if (!byName.get(name)?.push(value)) byName.set(name, [value]);
+  for (const { name, value } of attributes) append(byName, name, value);
   return Object.fromEntries(Array.from(byName, ([name, values]) => [name, write(values)]));
 }
 

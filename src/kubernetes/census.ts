@@ -1,10 +1,11 @@
 // Which groups of pods each selector matches. A cluster has thousands of both, so each finds the other by a label.
 import type { HostFacts } from "../constraints/rule.js";
 import type { LabelOf, Pivots, Selector } from "../constraints/selector.js";
+import { append } from "../model/grouping.js";
 import { type Group, type Groups, Tally } from "../placement/groups.js";
 import { labelsIn, NAMESPACE } from "./labels.js";
 import { NONE } from "./objects.js";
-import { append, SelectorIndex } from "./selector-index.js";
+import { SelectorIndex } from "./selector-index.js";
 import type { Store } from "./store.js";
 import { NAMESPACE_LABEL, type Term } from "./terms.js";
 

@@ -37,11 +37,8 @@ export function podLimits(pod: object): Quantities {
     const own = pushLimits([], { resources }).filter(({ descriptor }) => isPodLevel(descriptor.name));
     const total = replaced(sumOfContainers(source, "limits", pushLimits), own);
     // Overhead does not make a limit where there is none.
-    const isLimited = ({ descriptor }: Entry): boolean =>
-      hasName(
-        total.filter(({ amount }) => amount > 0),
-        descriptor.name,
-      );
+    const limited = total.filter(({ amount }) => amount > 0);
+    const isLimited = ({ descriptor }: Entry): boolean => hasName(limited, descriptor.name);
     return new Quantities(
       build(inWholeUnits([...total, ...pushAmounts([], mapOf(overhead, "overhead")).filter(isLimited)])),
     );

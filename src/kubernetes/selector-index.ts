@@ -1,4 +1,5 @@
 import type { LabelOf, Pivots } from "../constraints/selector.js";
+import { append } from "../model/grouping.js";
 
 /** Items with selectors, found from the labels of what they might match. */
 export class SelectorIndex<Item> {
@@ -24,8 +25,4 @@ export class SelectorIndex<Item> {
     for (const [key, byValue] of this.byKey) for (const item of byValue.get(labelOf(key)!) ?? []) found.add(item);
     return found;
   }
-}
-
-export function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
-  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
 }

@@ -1,10 +1,11 @@
 // Which volume a waiting claim takes on a node, or whether one can be made there.
 import type { HostFacts, Rule } from "../constraints/rule.js";
 import { allOf, labelIn, type LabelOf, type Selector } from "../constraints/selector.js";
+import { append } from "../model/grouping.js";
 import { compareText } from "../model/roles.js";
 import { AGENT_ID } from "../placement/host.js";
 import { SteadyMap } from "../runtime/steady-map.js";
-import { append, SelectorIndex } from "./selector-index.js";
+import { SelectorIndex } from "./selector-index.js";
 import { NodeRule, NOTHING, questionOf } from "./selectors.js";
 import type { Use } from "./storage.js";
 import type { Store } from "./store.js";

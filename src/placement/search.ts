@@ -4,6 +4,7 @@ import { choose } from "../kernel/take.js";
 import type { Demand } from "../resources/demand.js";
 import type { Wanted } from "../resources/wanted.js";
 import type { Criteria } from "./criteria.js";
+import type { SiteTest } from "./filters.js";
 import type { Gang } from "./gang.js";
 import type { Leases } from "./leases.js";
 import type { Level } from "./levels.js";
@@ -32,7 +33,7 @@ export class Search {
   }
 
   /** `among` is a test of a site's description, whose answers are kept under its signature. */
-  find(demand: Demand, among?: { signature: string; passes: (site: Site) => boolean }): Site | undefined {
+  find(demand: Demand, among?: { signature: string; passes: SiteTest }): Site | undefined {
     this.criteria.beginFor(demand);
     if (among !== undefined) this.criteria.require(this.index.filters.passing(among.signature, among.passes));
     this.takes.recall(demand.wanted, this.index.roster.sites[this.lastSlot]);

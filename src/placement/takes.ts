@@ -10,14 +10,14 @@ import type { SiteTest } from "./filters.js";
 import type { Site } from "./site.js";
 
 /** A take, or a part of one that demands of any size share. */
-interface Trial {
+interface Probe {
   readonly signature: string;
   readonly fits: SiteTest;
 }
 
 export class Takes {
   private readonly criteria: Criteria;
-  private readonly trials = new WeakMap<Wanted, Trial>();
+  private readonly probes = new WeakMap<Wanted, Probe>();
   private readonly tried = new Cell();
 
   constructor(criteria: Criteria) {
@@ -26,18 +26,18 @@ export class Takes {
 
   /** Leaves out the sites where it is known to fail. `suspect` is tried first, which spares selecting it in vain. */
   recall(wanted: Wanted, suspect: Site | undefined): void {
-    const trial = wanted.isPlain ? undefined : this.trials.get(wanted);
-    if (trial === undefined) return;
-    if (suspect !== undefined && !trial.fits(suspect)) this.criteria.refuse(suspect, trial.signature, trial.fits);
-    else this.criteria.recall(trial.signature);
+    const probe = wanted.isPlain ? undefined : this.probes.get(wanted);
+    if (probe === undefined) return;
+    if (suspect !== undefined && !probe.fits(suspect)) this.criteria.refuse(suspect, probe.signature, probe.fits);
+    else this.criteria.recall(probe.signature);
   }
 
   /** Leaves out the site, and returns true, if the unseen part of the take fails there. */
   refuse(site: Site, wanted: Wanted): boolean {
-    let trial = this.trials.get(wanted);
-    if (trial === undefined) this.trials.set(wanted, (trial = this.trialOf(wanted)));
-    if (trial.fits(site)) return false;
-    this.criteria.refuse(site, trial.signature, trial.fits);
+    let probe = this.probes.get(wanted);
+    if (probe === undefined) this.probes.set(wanted, (probe = this.probeOf(wanted)));
+    if (probe.fits(site)) return false;
+    this.criteria.refuse(site, probe.signature, probe.fits);
     return true;
   }
 
@@ -45,7 +45,7 @@ export class Takes {
     return ({ free }) => choose(free, needs, this.tried) !== undefined;
   }
 
-  private trialOf(wanted: Wanted): Trial {
+  private probeOf(wanted: Wanted): Probe {
     const { isPlain, details, options, access, fixed } = wanted;
     if (isPlain || details !== undefined || options.revocable) {
       return { signature: `take ${JSON.stringify(writeWanted(wanted))}`, fits: this.testOf(wanted) };
